@@ -8,6 +8,7 @@ mod cases;
 mod catalog;
 mod daemon_life;
 mod doctor;
+mod format_1;
 mod hub;
 mod maintain;
 mod mcp;

@@ -29,6 +29,8 @@ pub(crate) struct World {
     pub project: PathBuf,
     /// `@wensity` is under `/r`, `@shadcn` under `/shadcn`, and `@acme` under `/acme`.
     pub server: Server,
+    /// Every program gets these, in place of the usual ones of the same names.
+    pub variables: Vec<(&'static str, String)>,
     _directory: TempDir,
 }
 
@@ -42,6 +44,7 @@ impl World {
             project: root.join("app"),
             root,
             server: Server::start(),
+            variables: Vec::new(),
             _directory: directory,
         };
         fs::create_dir(&world.project).unwrap();
@@ -107,6 +110,7 @@ impl World {
         command
             .env("WENSITY_API_URL", &self.server.origin)
             .env("REGISTRY_URL", format!("{}/shadcn", self.server.origin));
+        command.envs(self.variables.iter().cloned());
         command
     }
 
