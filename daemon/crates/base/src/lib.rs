@@ -3,6 +3,7 @@
 mod change;
 mod error;
 mod hash;
+mod item_id;
 pub mod limits;
 pub mod paths;
 mod rel_path;
@@ -11,5 +12,6 @@ mod suggest;
 pub use change::{Change, ChangeSet};
 pub use error::{Code, Error, ErrorData, Result};
 pub use hash::Hash;
+pub use item_id::ItemId;
 pub use rel_path::RelPath;
 pub use suggest::suggest;

@@ -1,5 +1,7 @@
 //! Finds the project that a folder belongs to.
 
+use std::collections::BTreeSet;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Code, Error, Result};
 
@@ -33,6 +35,14 @@ impl Location {
             }
         }
         Ok(alone.clone())
+    }
+
+    /// Every package of the workspace below its root, sorted. A project that stands alone has none.
+    pub fn members(&self, files: &dyn Files) -> Result<Vec<Self>> {
+        let draft = Draft::new(files, self);
+        let Some(workspace) = Workspace::read(&draft, &self.root)? else { return Ok(Vec::new()) };
+        let folders: BTreeSet<Utf8PathBuf> = workspace.member_folders(&draft).collect();
+        Ok(folders.into_iter().map(|dir| Self { root: self.root.clone(), dir }).collect())
     }
 
     /// The key of this project in the lockfile.

@@ -86,21 +86,27 @@ impl Workspace {
         self.catalogs.get(&(catalog.to_owned(), package.to_owned())).map(String::as_str)
     }
 
+    /// The folder of each package below the root, in the order of the patterns.
+    pub(crate) fn member_folders(&self, draft: &Draft<'_>) -> impl Iterator<Item = Utf8PathBuf> {
+        let included = self.patterns.iter().filter(|pattern| !pattern.starts_with('!'));
+        let files = included.flat_map(|pattern| {
+            let parts: Vec<&str> = pattern.split('/').collect();
+            let literal =
+                parts.iter().take_while(|part| !part.contains(['*', '?', '{', '['])).count();
+            let depth = if pattern.contains("**") { DEEPEST_MEMBER } else { parts.len() - literal };
+            draft.walk(&self.root.join(parts[..literal].join("/")), depth + 1)
+        });
+        files
+            .filter(|path| path.file_name() == Some("package.json"))
+            .filter_map(|path| Some(path.parent()?.components().collect::<Utf8PathBuf>()))
+            .filter(|folder| *folder != self.root && self.contains(folder))
+    }
+
     /// The folder and the manifest of the member called `name`.
     pub(crate) fn member(&self, draft: &Draft<'_>, name: &str) -> Option<(Utf8PathBuf, Value)> {
-        let manifests =
-            self.patterns.iter().filter(|pattern| !pattern.starts_with('!')).flat_map(|pattern| {
-                let parts: Vec<&str> = pattern.split('/').collect();
-                let literal =
-                    parts.iter().take_while(|part| !part.contains(['*', '?', '{', '['])).count();
-                let depth =
-                    if pattern.contains("**") { DEEPEST_MEMBER } else { parts.len() - literal };
-                draft.walk(&self.root.join(parts[..literal].join("/")), depth + 1)
-            });
-        manifests.filter(|path| path.file_name() == Some("package.json")).find_map(|path| {
-            let manifest = draft.json(&path).ok()??;
-            (manifest["name"] == name && self.contains(path.parent()?))
-                .then(|| (path.with_file_name("").components().collect(), manifest))
+        self.member_folders(draft).find_map(|folder| {
+            let manifest = draft.json(&folder.join("package.json")).ok()??;
+            (manifest["name"] == name).then_some((folder, manifest))
         })
     }
 }
