@@ -15,15 +15,34 @@ fn no_project() {
 
 #[test]
 fn broken_json_is_named_with_line_and_column() {
+    let mut transcripts = String::new();
     for file in ["package.json", "tsconfig.json", "components.json", "wensity.json"] {
         let world = World::shadcn();
         world.write(file, "{\n  \"a\": ]\n}\n");
-        let failure = world.fails("add @starter/button", "config_invalid");
-        assert!(
-            failure["error"]["message"].as_str().unwrap().contains(&format!("{file}:2:")),
-            "{failure:#}"
-        );
+        transcripts += &world.refusal("add @starter/button", "config_invalid");
     }
+    insta::assert_snapshot!(transcripts, @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: `package.json:2:8`: Unexpected close bracket
+      hint: nothing was changed; mend the JSON and try again
+    exit 1
+    --- stdout
+    --- stderr
+    error: `tsconfig.json:2:8`: Unexpected close bracket
+      hint: nothing was changed; mend the JSON and try again
+    exit 1
+    --- stdout
+    --- stderr
+    error: `components.json:2:8`: Unexpected close bracket
+      hint: nothing was changed; mend the JSON and try again
+    exit 1
+    --- stdout
+    --- stderr
+    error: `wensity.json:2:8`: Unexpected close bracket
+      hint: nothing was changed; mend the JSON and try again
+    ");
 }
 
 #[test]

@@ -193,7 +193,16 @@ fn an_item_with_a_fault_is_still_described() {
     ]);
     let torn = world.ok("info @acme/torn");
     assert_eq!((&torn["description"], &torn["props"]), (&json!("Torn."), &json!([])));
-    assert!(torn["warnings"][0].as_str().unwrap().contains("does not parse"));
+    insta::assert_snapshot!(world.transcript("info @acme/torn"), @r"
+    exit 0
+    --- stdout
+    @acme/torn  component, Free
+    Torn.
+
+    Install           wensity add @acme/torn
+    --- stderr
+    warning: `registry/acme/ui/torn.tsx` does not parse (line 1, column 24: expected `}` but found `EOF`), so its props are unknown
+    ");
     let needy = world.ok("info @acme/needy");
     assert_eq!(
         (&needy["canInstall"], &needy["props"][0]["name"]),
@@ -330,7 +339,25 @@ fn info_names_the_main_part_and_warns_of_an_edited_copy() {
     assert_eq!(docs["component"], "Tree");
     assert!(!docs.to_string().contains("edited"));
     world.write("src/kit/file-tree.tsx", source.replace("depth", "height"));
-    assert!(world.ok("info @acme/file-tree")["warnings"].to_string().contains("has been edited"));
+    insta::assert_snapshot!(world.transcript("info @acme/file-tree"), @r#"
+    exit 0
+    --- stdout
+    @acme/file-tree  component, Free, installed
+
+    <Tree>
+      depth  number  required
+    <Collapse>
+
+      import { Tree } from "~/kit/file-tree"
+
+      export function Example() {
+        return <Tree depth={0} />
+      }
+
+    Install           wensity add @acme/file-tree
+    --- stderr
+    warning: your copy has been edited, and these are the registry's props; `wensity diff` shows the edits
+    "#);
 }
 
 #[test]

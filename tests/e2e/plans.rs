@@ -86,7 +86,13 @@ fn a_plan_lasts_ten_minutes() {
 #[test]
 fn an_unknown_token_says_when_another_version_made_it() {
     let world = world_with_chip();
-    let failure = world.fails(&format!("apply {}", "0".repeat(72)), "plan_not_found");
-    assert!(failure["error"]["message"].as_str().unwrap().contains("another version"));
+    let apply = format!("apply {}", "0".repeat(72));
+    insta::assert_snapshot!(world.refusal(&apply, "plan_not_found"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: this plan was made by another version of wensity
+      hint: run it with the version that made it, or plan again
+    ");
     world.fails("apply nonsense", "plan_not_found");
 }

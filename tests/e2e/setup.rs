@@ -113,8 +113,13 @@ fn a_config_that_does_not_parse_is_named_and_nothing_is_written() {
     world.write(CODEX, "a = 1\nb = = 2\n");
     world.fails("setup --agent cursor", "config_invalid");
     world.fails("setup --agent claude-code", "config_invalid");
-    let failure = world.fails("setup --agent codex --devtools", "config_invalid");
-    assert!(failure["error"]["message"].as_str().unwrap().contains("config.toml:2:5"), "{failure}");
+    insta::assert_snapshot!(world.refusal("setup --agent codex --devtools", "config_invalid"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: `../home/.codex/config.toml:2:5`: extra `=`, expected nothing
+      hint: nothing was changed; mend the TOML and try again
+    ");
     world.run("setup --agent emacs").exits(2);
 }
 
@@ -136,9 +141,25 @@ fn devtools_installs_the_widget_registers_the_project_and_adds_the_hub() {
     assert!(plan["files"].as_array().unwrap().iter().any(|file| file["path"] == windsurf));
     assert!(world.tree() == untouched && world.root.join("home").read_dir().unwrap().count() == 0);
 
-    let run = world.run("setup --agent windsurf --devtools").exits(0);
-    assert!(run.stdout.contains("<Devtools projectId=\"app\" />"), "{}", run.stdout);
-    assert!(run.stdout.contains("from \"@/components/wensity/devtools\""), "{}", run.stdout);
+    insta::assert_snapshot!(world.transcript("setup --agent windsurf --devtools"), @r#"
+    exit 0
+    --- stdout
+      + wensity.json
+      + src/components/wensity/devtools.tsx
+      + ../home/.codeium/windsurf/mcp_config.json   the `wensity` server of Windsurf
+      $ npm install -D web-vitals
+
+    Set up the project with @starter/devtools in [TIME]
+
+      1. Mount the widget once, near the root of your app:
+           import { Devtools } from "@/components/wensity/devtools"
+           <Devtools projectId="app" />
+      2. Run `wensity hub start`, and open the app.
+      3. Restart Windsurf, and approve the `wensity` server if it asks.
+      4. Ask it: Call watch_for_issue with project_id "app", fix what arrives, call resolve_issue, and watch again.
+    --- stderr
+    warning: `[ROOT]/home/.codeium/windsurf/mcp_config.json` is outside the project: it applies to all of your projects, holds paths of this computer, and `wensity undo` does not cover it
+    "#);
     assert!(world.exists("src/components/wensity/devtools.tsx"));
     assert_eq!(world.manager_runs().len(), 1);
     assert_eq!(world.ok("hub status")["projects"][0]["root"], json!(world.project));

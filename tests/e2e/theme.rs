@@ -144,15 +144,30 @@ fn a_plan_warns_of_the_failing_pair_that_it_brings() {
     let mut item = ui_item("tip", "export const Tip = () => null\n");
     item["cssVars"] = json!({ "light": { "tip": "#fff", "tip-foreground": "#999" } });
     world.publish(&item);
-    for arguments in ["add @acme/tip --dry-run", "add @acme/tip"] {
-        let result = world.ok(arguments);
-        let [warning] = result["warnings"].as_array().unwrap().as_slice() else {
-            panic!("{result:#}")
-        };
-        assert!(
-            warning.as_str().unwrap().contains("`tip-foreground` on `tip` has a contrast of 2.85")
-        );
-    }
+    insta::assert_snapshot!(world.transcripts(&["add @acme/tip --dry-run", "add @acme/tip"]), @r#"
+    $ add @acme/tip --dry-run
+    exit 0
+    --- stdout
+      + src/components/ui/tip.tsx
+      ~ src/index.css               4 variables added
+
+    Nothing was written. To run this plan, within 10 minutes:
+
+      wensity apply [TOKEN]
+    --- stderr
+    warning: in the light theme, `tip-foreground` on `tip` has a contrast of 2.85, and text needs 4.5; `--tip-foreground: #767676` passes
+    $ add @acme/tip
+    exit 0
+    --- stdout
+      + src/components/ui/tip.tsx
+      ~ src/index.css               4 variables added
+
+    Added @acme/tip in [TIME]
+
+      import { Tip } from "@/components/ui/tip"
+    --- stderr
+    warning: in the light theme, `tip-foreground` on `tip` has a contrast of 2.85, and text needs 4.5; `--tip-foreground: #767676` passes
+    "#);
 }
 
 #[test]

@@ -85,19 +85,37 @@ fn a_bare_dependency_that_shadcn_lacks_is_the_registrys_own() {
     let install = world.ok("add @acme/kit");
     let ids: Vec<_> = install["items"].as_array().unwrap().iter().map(|item| &item["id"]).collect();
     assert_eq!(ids, ["@acme/kit", "@acme/chip", "@shadcn/button"]);
+    let mut transcripts = String::new();
     for need in ["@shadcn/chip", "gone"] {
         world.publish(&item("set", json!({ "registryDependencies": [need] })));
-        let failure = world.fails("add @acme/set", "unknown_item");
-        assert!(failure["error"]["message"].as_str().unwrap().contains("in @shadcn"));
+        transcripts += &world.refusal("add @acme/set", "unknown_item");
     }
+    insta::assert_snapshot!(transcripts, @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: no item `chip` in @shadcn (needed through @acme/set → @shadcn/chip)
+      hint: `wensity list @shadcn` shows its items, and `wensity search` finds one by need
+    exit 1
+    --- stdout
+    --- stderr
+    error: no item `gone` in @shadcn (needed through @acme/set → @shadcn/gone)
+      hint: `wensity list @shadcn` shows its items, and `wensity search` finds one by need
+    ");
 }
 
 #[test]
 fn a_missing_dependency_is_named_with_its_chain() {
     let world = world();
     world.publish(&item("kit", json!({ "registryDependencies": ["@acme/gone"] })));
-    let error = world.fails("add @acme/kit", "unknown_item")["error"].to_string();
-    assert!(error.contains("gone") && error.contains("@acme/kit"), "{error}");
+    insta::assert_snapshot!(world.refusal("add @acme/kit", "unknown_item"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: no item `gone` in @acme (needed through @acme/kit → @acme/gone)
+      hint: if @acme is private, it may need `wensity login @acme`
+      hint: `wensity list @acme` shows its items, and `wensity search` finds one by need
+    ");
 }
 
 #[test]
@@ -106,6 +124,18 @@ fn all_goes_on_past_an_item_that_only_the_index_has() {
     let listed = ["gone", "button"].map(|name| json!({ "name": name, "type": "registry:ui" }));
     world.server.json("/acme/registry.json", &json!({ "items": listed }));
     world.fails("add @acme/gone --all @acme", "unknown_item");
-    super::assert_warns(&world.ok("add --all @acme"), "lists @acme/gone");
+    insta::assert_snapshot!(world.transcript("add --all @acme"), @r#"
+    exit 0
+    --- stdout
+      + src/components/ui/button.tsx
+      + src/lib/utils.ts               the `cn` helper
+      $ npm install clsx tailwind-merge
+
+    Added @acme/button in [TIME]
+
+      import { Button } from "@/components/ui/button"
+    --- stderr
+    warning: the registry lists @acme/gone, but does not have it
+    "#);
     assert!(world.exists("src/components/ui/button.tsx"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{UTILS, assert_quiet, assert_warns, created, imports, patch, world};
+use super::{UTILS, assert_quiet, created, imports, patch, world};
 use crate::support::World;
 
 #[track_caller]
@@ -198,7 +198,22 @@ fn a_utils_alias_that_names_an_installed_package_is_left_to_it() {
 fn an_alias_that_nothing_declares_makes_no_folder_of_its_name() {
     let world = world();
     world.write("tsconfig.json", "{}");
-    assert_warns(&world.ok("add @acme/panel"), "is in no tsconfig `paths`");
+    insta::assert_snapshot!(world.transcript("add @acme/panel"), @r#"
+    exit 0
+    --- stdout
+      + src/components/panel.tsx
+      + src/hooks/use-open.ts
+      + src/components/ui/button.tsx
+      + src/lib/utils.ts               the `cn` helper
+      ~ src/index.css                  2 variables added
+      $ npm install motion clsx tailwind-merge
+
+    Added @acme/panel in [TIME]
+
+      import { Panel } from "@/components/panel"
+    --- stderr
+    warning: `@/components` of `components.json` is in no tsconfig `paths` or package `imports`, so it was taken to be `src/components`; `wensity init` adds a missing `@/` alias
+    "#);
     assert_eq!(imports(&world, "src/components/ui/button.tsx"), ["@/lib/utils"]);
     assert!(!world.exists("@") && !world.exists("src/@"));
 }

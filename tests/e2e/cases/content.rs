@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{BUTTON, UTILS, assert_quiet, assert_warns, file, item, patch, targeted, world};
+use super::{BUTTON, UTILS, assert_quiet, file, item, patch, targeted, world};
 use crate::support::ui_item;
 
 #[test]
@@ -146,7 +146,22 @@ fn a_javascript_project_keeps_the_types_unless_it_says_otherwise() {
     let world = world();
     world.write("jsconfig.json", world.read("tsconfig.json"));
     world.remove("tsconfig.json");
-    assert_warns(&world.ok("add @acme/panel --dry-run"), "JavaScript project");
+    insta::assert_snapshot!(world.transcript("add @acme/panel --dry-run"), @r#"
+    exit 0
+    --- stdout
+      + src/components/panel.tsx
+      + src/hooks/use-open.ts
+      + src/components/ui/button.tsx
+      + src/lib/utils.ts               the `cn` helper
+      ~ src/index.css                  2 variables added
+      $ npm install motion clsx tailwind-merge
+
+    Nothing was written. To run this plan, within 10 minutes:
+
+      wensity apply [TOKEN]
+    --- stderr
+    warning: this is a JavaScript project and the files are TypeScript, so its build must compile `.tsx`; `"tsx": false` in `components.json` strips the types
+    "#);
     patch(&world, "components.json", json!({ "tsx": false }));
     assert_quiet(&world.ok("add @acme/panel"));
     assert!(world.exists("src/components/panel.jsx") && world.exists("src/hooks/use-open.js"));

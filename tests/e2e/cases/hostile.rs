@@ -31,14 +31,33 @@ fn a_path_that_climbs_writes_nothing_outside() {
 #[test]
 fn malformed_css_stops_the_whole_install() {
     let world = world();
+    let mut transcripts = String::new();
     for css in [":root {", "a { color: red }}", "/* open", "a { content: \"open }"] {
         world.write("src/index.css", format!("@import \"tailwindcss\";\n{css}\n"));
-        let failure = world.fails("add @acme/panel", "config_invalid");
-        assert!(
-            failure["error"]["message"].as_str().unwrap().contains("src/index.css:2:"),
-            "{failure:#}"
-        );
+        transcripts += &world.refusal("add @acme/panel", "config_invalid");
     }
+    insta::assert_snapshot!(transcripts, @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: `src/index.css:2:7`: this bracket is never closed
+      hint: nothing was changed; mend the CSS and try again
+    exit 1
+    --- stdout
+    --- stderr
+    error: `src/index.css:2:17`: this bracket closes nothing
+      hint: nothing was changed; mend the CSS and try again
+    exit 1
+    --- stdout
+    --- stderr
+    error: `src/index.css:2:1`: this comment is not closed
+      hint: nothing was changed; mend the CSS and try again
+    exit 1
+    --- stdout
+    --- stderr
+    error: `src/index.css:2:14`: this string is not closed
+      hint: nothing was changed; mend the CSS and try again
+    ");
 }
 
 /// Root may write anywhere, so under root the command runs as another user, who is given the world.

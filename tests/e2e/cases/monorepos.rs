@@ -101,8 +101,13 @@ fn the_lockfile_at_the_root_names_the_manager() {
 #[test]
 fn the_root_of_a_workspace_asks_for_an_app() {
     let world = monorepo(exports(), json!({}));
-    let failure = world.fails("add @starter/button", "incompatible_project");
-    assert!(failure["error"].to_string().contains("--cwd"), "{failure:#}");
+    insta::assert_snapshot!(world.refusal("add @starter/button", "incompatible_project"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: this is the root of a workspace and does not use React; name an app with `--cwd`
+      hint: nothing was changed; `wensity inspect` shows the project as it was read
+    ");
 }
 
 #[test]

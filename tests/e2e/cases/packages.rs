@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{UTILS, assert_warns, item, patch};
+use super::{UTILS, item, patch};
 use crate::support::{Run, World};
 
 fn world() -> World {
@@ -59,7 +59,14 @@ fn a_declared_package_keeps_its_spec_and_nothing_runs() {
     world.publish(&item("newer", json!({ "dependencies": ["c@^2"] })));
     let before = world.read("package.json");
     assert_eq!(world.ok("add @acme/latest")["dependencies"]["status"], "not_required");
-    assert_warns(&world.ok("add @acme/newer"), "`c@^2`");
+    insta::assert_snapshot!(world.transcript("add @acme/newer"), @r"
+    exit 0
+    --- stdout
+    Nothing to change
+
+    --- stderr
+    warning: an item asks for `c@^2`, but this project keeps its `^1.0.0`
+    ");
     assert_eq!((world.read("package.json"), world.manager_runs()), (before, vec![]));
 }
 
@@ -72,15 +79,35 @@ fn a_dependency_that_is_an_import_path_means_its_package() {
     world.ok("add @acme/chip");
     assert_eq!(world.manager_runs(), ["npm install motion @a/b"]);
     world.publish(&item("git", json!({ "dependencies": ["someone/repository"] })));
-    assert!(world.run("add @acme/git").exits(1).stderr.contains("comes from git"));
+    insta::assert_snapshot!(world.transcript("add @acme/git"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: @acme/git wants `someone/repository`, which comes from git, a URL or a file and runs its own install scripts
+      hint: nothing was changed; read it with `--diff`, and pass `--allow-unsafe` if you trust it
+    ");
 }
 
 #[test]
 fn a_peer_conflict_leaves_the_files_and_forces_nothing() {
     let world = world();
     world.write("../bin/fail", "");
-    let run = world.run("add @acme/panel").exits(3);
-    assert!(run.stderr.contains("npm install motion"), "{run:#?}");
+    insta::assert_snapshot!(world.transcript("add @acme/panel"), @r#"
+    exit 3
+    --- stdout
+      + src/components/panel.tsx
+      + src/hooks/use-open.ts
+      + src/components/ui/button.tsx
+      ~ src/index.css                  2 variables added
+
+    Added @acme/panel in [TIME]
+
+      import { Panel } from "@/components/panel"
+    --- stderr
+      ERESOLVE could not resolve
+    error: the files are in place, but the packages were not installed
+      hint: run `npm install motion`
+    "#);
     assert!(world.exists("src/components/panel.tsx"));
     assert_eq!(world.manager_runs(), ["npm install motion"]);
 }

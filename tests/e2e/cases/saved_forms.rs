@@ -80,14 +80,35 @@ fn a_setting_of_the_wrong_type_is_named() {
 #[test]
 fn another_encoding_is_named() {
     let world = world();
+    let mut transcripts = String::new();
     for path in JSON_FILES.into_iter().chain([CSS]) {
         let clean = world.read(path);
         let wide: Vec<u8> =
             format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         world.write(path, wide);
-        let message =
-            world.fails("add @acme/panel", "config_invalid")["error"]["message"].to_string();
-        assert!(message.contains(path) && message.contains("UTF-8"), "{message}");
+        transcripts += &world.refusal("add @acme/panel", "config_invalid");
         world.write(path, clean);
     }
+    insta::assert_snapshot!(transcripts, @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: `package.json:1:1`: it is not UTF-8
+      hint: nothing was changed; save it as UTF-8
+    exit 1
+    --- stdout
+    --- stderr
+    error: `tsconfig.json:1:1`: it is not UTF-8
+      hint: nothing was changed; save it as UTF-8
+    exit 1
+    --- stdout
+    --- stderr
+    error: `components.json:1:1`: it is not UTF-8
+      hint: nothing was changed; save it as UTF-8
+    exit 1
+    --- stdout
+    --- stderr
+    error: `src/index.css:1:1`: it is not UTF-8
+      hint: nothing was changed; save it as UTF-8
+    ");
 }

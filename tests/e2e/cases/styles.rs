@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{assert_warns, item, patch, world};
+use super::{item, patch, world};
 use crate::support::World;
 
 const CSS: &str = "src/index.css";
@@ -120,7 +120,16 @@ fn a_v3_config_is_spliced_without_reprinting() {
 fn a_computed_v3_config_gets_manual_steps() {
     let before = "module.exports = require('./make')()\n";
     let world = v3_world("tailwind.config.js", before);
-    assert_warns(&world.ok("add @acme/brand"), "hsl(var(--brand))");
+    insta::assert_snapshot!(world.transcript("add @acme/brand"), @r#"
+    exit 0
+    --- stdout
+      ~ src/index.css   1 variable added
+
+    Added @acme/brand in [TIME]
+
+    --- stderr
+    warning: `tailwind.config.js` was left as it is: it is not written as a plain object; merge this into it: {"theme":{"extend":{"colors":{"brand":"hsl(var(--brand))"}}}}
+    "#);
     assert_eq!(world.read("tailwind.config.js"), before);
 }
 
@@ -186,7 +195,16 @@ fn a_dark_value_comes_after_the_light_one_and_under_the_projects_switch() {
     let world = world();
     world.write("src/App.tsx", "export default () => <p className=\"dark:text-white\" />\n");
     world.publish(&item("look", vars));
-    assert_warns(&world.ok("add @acme/look"), "no longer the system's setting");
+    insta::assert_snapshot!(world.transcript("add @acme/look"), @r#"
+    exit 0
+    --- stdout
+      ~ src/index.css   2 variables and 1 rule added
+
+    Added @acme/look in [TIME]
+
+    --- stderr
+    warning: `dark:` classes, as in `src/App.tsx`, now follow `class="dark"` on `<html>`, and no longer the system's setting
+    "#);
 }
 
 #[test]

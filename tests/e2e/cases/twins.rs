@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{assert_quiet, assert_warns, file, item, patch, targeted, world};
+use super::{assert_quiet, file, item, patch, targeted, world};
 use crate::support::ui_item;
 
 const BUTTON: &str = "src/components/ui/button.tsx";
@@ -17,7 +17,22 @@ fn a_new_file_never_hides_the_users_module() {
     }
     let world = world();
     world.write("src/components/ui/Button.tsx", "export const Button = 1\n");
-    assert_warns(&world.ok("add @acme/panel"), "differ in case");
+    insta::assert_snapshot!(world.transcript("add @acme/panel"), @r#"
+    exit 0
+    --- stdout
+      + src/components/panel.tsx
+      + src/hooks/use-open.ts
+      + src/components/ui/button.tsx
+      + src/lib/utils.ts               the `cn` helper
+      ~ src/index.css                  2 variables added
+      $ npm install motion clsx tailwind-merge
+
+    Added @acme/panel in [TIME]
+
+      import { Panel } from "@/components/panel"
+    --- stderr
+    warning: `src/components/ui/button.tsx` and `src/components/ui/Button.tsx` differ in case, so on macOS they may be one file
+    "#);
 }
 
 #[test]
@@ -29,7 +44,17 @@ fn a_page_in_a_route_group_is_the_same_route() {
         "login",
         json!({ "files": [targeted("page", "app/login/page.tsx", "export default 1\n")] }),
     ));
-    assert_warns(&world.ok("add @acme/login"), "are one route");
+    insta::assert_snapshot!(world.transcript("add @acme/login"), @r#"
+    exit 0
+    --- stdout
+      + src/app/login/page.tsx
+
+    Added @acme/login in [TIME]
+
+      import { Page } from "@/app/login/page"
+    --- stderr
+    warning: `src/app/login/page.tsx` and `src/app/(auth)/login/page.tsx` are one route, which Next refuses; keep one
+    "#);
 }
 
 #[test]

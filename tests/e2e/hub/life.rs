@@ -54,7 +54,19 @@ fn totals_survive_a_restart_and_a_damaged_file_is_set_aside() {
     Page::of(&world, "shop").report(&[issue("a", "")]);
     world.ok("daemon stop");
     assert_eq!(world.ok("stats")["detected"], 1);
-    assert!(world.run("stats").exits(0).stdout.contains("Issues detected       1\n"));
+    insta::assert_snapshot!(world.transcript("stats"), @r"
+    exit 0
+    --- stdout
+    shop
+
+    Issues detected       1
+    Sent to an agent      0
+    Issues fixed          0
+    Verified fixes        0
+    Failed verifications  0
+    Regressions caught    0
+    --- stderr
+    ");
 
     let state = world.tree().into_keys().find(|path| path.ends_with(".json")).unwrap();
     assert!(state.starts_with(".wensity/local/hub/"), "{state}");

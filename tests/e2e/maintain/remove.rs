@@ -15,8 +15,21 @@ fn add_then_remove_gives_the_sources_back_and_names_the_unused_packages() {
     world.write("src/mine.ts", "import clsx from 'clsx'\n");
     let before = sources(&world);
     world.ok("add @starter/dialog @starter/field");
-    let warnings = world.ok("remove dialog field")["warnings"].to_string();
-    assert!(warnings.contains("`npm uninstall @base-ui/react`"), "{warnings}");
+    insta::assert_snapshot!(world.transcript("remove dialog field"), @r"
+    exit 0
+    --- stdout
+      - src/components/wensity/button.tsx
+      - src/lib/utils.ts
+      - src/components/wensity/dialog.tsx
+      - src/components/wensity/field.tsx
+      - src/components/wensity/input.tsx
+      - src/components/wensity/label.tsx
+      ~ src/index.css                       118 pieces removed
+
+    Removed @starter/dialog, @starter/field in [TIME]
+    --- stderr
+    warning: some packages now look unused; to drop them, run `npm uninstall @base-ui/react`
+    ");
     assert!(sources(&world) == before, "{:?}", sources(&world).keys());
 }
 

@@ -29,6 +29,7 @@ fn assert_settled(world: &World) {
 
 #[test]
 fn update_never_swaps_one_items_version_for_anothers() {
+    let mut transcripts = String::new();
     for (flag, version) in [("", 1), ("--overwrite", 2)] {
         let world = World::shadcn();
         publish(&world, "a", 1);
@@ -40,10 +41,24 @@ fn update_never_swaps_one_items_version_for_anothers() {
         assert_eq!(world.read(FILE), source(version).replace("nav", "mine"));
 
         publish(&world, if version == 1 { "b" } else { "a" }, 3);
-        assert!(world.ok("update")["conflicts"].to_string().contains("another item"));
+        transcripts += &world.transcript("update");
         assert_eq!(world.read(FILE), source(version).replace("nav", "mine"));
         assert_settled(&world);
     }
+    insta::assert_snapshot!(transcripts, @r"
+    exit 0
+    --- stdout
+      = src/components/ui/nav.tsx   kept: another item installed a different version
+
+    Nothing to change
+    --- stderr
+    exit 0
+    --- stdout
+      = src/components/ui/nav.tsx   kept: another item installed a different version
+
+    Nothing to change
+    --- stderr
+    ");
 }
 
 #[test]
@@ -72,7 +87,13 @@ fn the_owner_keeps_it_under_overwrite_and_hands_it_on_when_removed() {
         world.ok(command);
     }
     assert_eq!(world.read(FILE), source(2));
-    assert!(world.ok("remove @acme/b")["warnings"].to_string().contains("wensity update @acme/a"));
+    insta::assert_snapshot!(world.transcript("remove @acme/b"), @r"
+    exit 0
+    --- stdout
+    Removed @acme/b in [TIME]
+    --- stderr
+    warning: `src/components/ui/nav.tsx` stays, since @acme/a has it too; `wensity update @acme/a` brings that version
+    ");
     assert_eq!(world.ok("update")["conflicts"], json!([]));
     assert_eq!(world.read(FILE), source(1));
 }

@@ -48,7 +48,15 @@ fn remove_keeps_every_selector_and_comment_of_the_users() {
 fn remove_warns_of_a_variable_that_is_still_used() {
     let world = world();
     edit(&world, CSS, "body {", "body {\n  color: var(--brand);");
-    assert!(world.ok("remove @acme/look")["warnings"].to_string().contains("still uses `--brand`"));
+    insta::assert_snapshot!(world.transcript("remove @acme/look"), @r"
+    exit 0
+    --- stdout
+      ~ src/index.css   5 pieces removed
+
+    Removed @acme/look in [TIME]
+    --- stderr
+    warning: `src/index.css` still uses `--brand`, which it no longer defines
+    ");
 }
 
 #[test]
@@ -56,6 +64,13 @@ fn a_deleted_declaration_stays_deleted_when_the_registry_changes_it() {
     let world = world();
     edit(&world, CSS, "  color: red;\n", "");
     publish(&world, "green");
-    assert!(world.ok("update")["conflicts"].to_string().contains("color"));
+    insta::assert_snapshot!(world.transcript("update"), @r"
+    exit 0
+    --- stdout
+      = src/index.css   kept your `color`, where @acme/look has other values
+
+    Nothing to change
+    --- stderr
+    ");
     assert!(!world.read(CSS).contains("green"));
 }

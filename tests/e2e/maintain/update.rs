@@ -8,9 +8,8 @@ fn an_edit_and_an_upstream_change_are_shown_and_then_merged() {
     let world = world();
     edit(&world, CHIP_FILE, "  loud:", "  mine: \"bg-accent\",\n  loud:");
     world.publish(&ui_item("chip", &CHIP.replace("px-2", "px-3")));
-    let transcripts = ["status", "outdated", "diff", "diff chip --upstream", "update", "outdated"]
-        .map(|command| format!("$ {command}\n{}", world.transcript(command)));
-    insta::assert_snapshot!(transcripts.concat(), @r#"
+    let commands = ["status", "outdated", "diff", "diff chip --upstream", "update", "outdated"];
+    insta::assert_snapshot!(world.transcripts(&commands), @r#"
     $ status
     exit 0
     --- stdout
@@ -111,7 +110,14 @@ fn a_true_conflict_is_known_at_plan_time_and_gets_markers_once() {
     );
 
     world.publish(&ui_item("chip", &CHIP.replace("px-2", "px-3")));
-    assert!(world.ok("update")["conflicts"][0]["message"].as_str().unwrap().contains("settle"));
+    insta::assert_snapshot!(world.transcript("update"), @r"
+    exit 0
+    --- stdout
+      = src/components/ui/chip.tsx   kept: settle its conflict markers, then update again
+
+    Nothing to change
+    --- stderr
+    ");
     assert_eq!(world.read(CHIP_FILE), marked);
     assert_eq!(world.ok("outdated")["items"][0]["id"], "@acme/chip");
     world.ok("update --overwrite");
@@ -163,7 +169,15 @@ fn css_values_that_the_user_left_alone_follow() {
     edit(&world, "src/index.css", "--mine: 1px", "--mine: 5px");
     edit(&world, "src/index.css", "\n  --deleted: 1px;", "");
     publish("one", json!({ "moves": "2px", "mine": "2px", "deleted": "1px", "gained": "2px" }));
-    assert!(world.ok("update one")["conflicts"][0]["message"].as_str().unwrap().contains("--mine"));
+    insta::assert_snapshot!(world.transcript("update one"), @r"
+    exit 0
+    --- stdout
+      ~ src/index.css   1 piece removed; 1 variable added, 1 value replaced
+          kept your `--mine`, where @acme/one has other values
+
+    Updated @acme/one in [TIME]
+    --- stderr
+    ");
     assert_eq!(
         world.read("src/index.css"),
         format!(
@@ -189,11 +203,16 @@ fn a_missing_base_or_a_vanished_item_does_not_stop_the_others() {
     world.server.route("/acme/gone.json", |_| Reply::new(404, ""));
     world.publish(&ui_item("chip", &CHIP.replace("px-2", "px-3")));
     world.publish(&ui_item("fine", "export const next = 2\n"));
-    let update = world.ok("update");
-    assert!(
-        update["warnings"].to_string().contains("@acme/gone")
-            && update["conflicts"].to_string().contains("base is missing")
-    );
+    insta::assert_snapshot!(world.transcript("update"), @r"
+    exit 0
+    --- stdout
+      = src/components/ui/chip.tsx   kept: its base is missing from `.wensity/base`; restore that from git, or pass `--overwrite`
+      ~ src/components/ui/fine.tsx
+
+    Updated @acme/chip, @acme/fine in [TIME]
+    --- stderr
+    warning: @acme/gone was left as it is: no item `gone` in @acme
+    ");
     assert_eq!(world.read("src/components/ui/fine.tsx"), "export const next = 2\n");
     assert_eq!(world.read(CHIP_FILE), CHIP.replace("bg-muted", "bg-mine"));
 }
@@ -284,5 +303,14 @@ fn a_diff_shows_the_edit_and_not_the_formatter() {
 fn undo_warns_of_an_import_that_it_leaves_dangling() {
     let world = world();
     world.write("src/App.tsx", "import { Chip } from \"@/components/ui/chip\"\n");
-    assert!(world.ok("undo")["warnings"].to_string().contains("`src/App.tsx` still imports"));
+    insta::assert_snapshot!(world.transcript("undo"), @r"
+    exit 0
+    --- stdout
+      - src/components/ui/chip.tsx
+      - src/lib/utils.ts
+
+    Undid the last change, to @acme/chip in [TIME]
+    --- stderr
+    warning: `src/App.tsx` still imports `src/components/ui/chip.tsx`
+    ");
 }

@@ -142,7 +142,25 @@ impl World {
 
     /// Status, stdout and stderr, with what varies between runs taken out.
     pub(crate) fn transcript(&self, arguments: &str) -> String {
-        let run = self.run(arguments);
+        self.transcript_of(&self.run(arguments))
+    }
+
+    /// The transcripts of several commands, each under its command line.
+    pub(crate) fn transcripts(&self, commands: &[&str]) -> String {
+        commands
+            .iter()
+            .map(|command| format!("$ {command}\n{}", self.transcript(command)))
+            .collect()
+    }
+
+    /// The transcript of a command that `fails` with `code`.
+    #[track_caller]
+    pub(crate) fn refusal(&self, arguments: &str, code: &str) -> String {
+        self.fails(arguments, code);
+        self.transcript(arguments)
+    }
+
+    pub(crate) fn transcript_of(&self, run: &Run) -> String {
         let text = format!(
             "exit {}\n--- stdout\n{}--- stderr\n{}",
             run.status.unwrap(),
