@@ -6,7 +6,7 @@ use wensity_base::{Code, Error, Result, limits, paths};
 use wensity_planner::{AddOptions, Sources};
 use wensity_project::Location;
 use wensity_proto::v1::{AddRequest, ChangeResult};
-use wensity_registry::{Address, Entry, Freshness, Role, SHADCN, Session};
+use wensity_registry::{Address, Entry, Freshness, ItemType, Role, SHADCN, Session};
 
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
@@ -14,7 +14,15 @@ use crate::download;
 use crate::site::{self, Reader, Site};
 
 /// These are alternatives to each other, or only there to be looked at.
-const NOT_IN_ALL: [&str; 7] = ["example", "internal", "style", "base", "theme", "font", "page"];
+const NOT_IN_ALL: [ItemType; 7] = [
+    ItemType::Example,
+    ItemType::Internal,
+    ItemType::Style,
+    ItemType::Base,
+    ItemType::Theme,
+    ItemType::Font,
+    ItemType::Page,
+];
 
 /// Relative paths are worked out when the plan is made, since its token may be run from anywhere.
 struct Add {
@@ -70,8 +78,8 @@ async fn everything(
     let is_wanted = |entry: &&Entry| match kind {
         Some(kind) => entry.kind() == kind,
         // shadcn's blocks are whole pages, and many share their file names.
-        None if namespace == SHADCN => entry.type_name == "ui",
-        None => !NOT_IN_ALL.contains(&entry.type_name.as_str()),
+        None if namespace == SHADCN => entry.item_type() == ItemType::Ui,
+        None => !NOT_IN_ALL.contains(&entry.item_type()),
     };
     let wanted: Vec<&Entry> = index.entries.iter().filter(is_wanted).collect();
     limits::PLAN_ITEMS.check(wanted.len(), namespace)?;

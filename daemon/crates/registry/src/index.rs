@@ -9,6 +9,7 @@ use serde_json::Value;
 use wensity_base::{Hash, Result};
 
 use crate::item::{Meta, meta, nullable, parse_json, type_name};
+use crate::item_type::ItemType;
 
 #[derive(Debug)]
 pub struct Index {
@@ -61,6 +62,10 @@ fn file_places<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>
 }
 
 impl Entry {
+    pub fn item_type(&self) -> ItemType {
+        ItemType::named(&self.type_name)
+    }
+
     pub fn is_pro(&self) -> bool {
         self.meta.is_pro(&self.categories)
     }

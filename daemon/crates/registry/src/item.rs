@@ -6,6 +6,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 use wensity_base::{Code, Error, Result, limits};
 
+use crate::item_type::ItemType;
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Item {
@@ -105,7 +107,14 @@ impl Meta {
 
     /// `component`, `block`, `hook`, `theme` and so on.
     pub(crate) fn kind<'a>(&'a self, type_name: &'a str) -> &'a str {
-        self.kind.as_deref().unwrap_or(if type_name == "ui" { "component" } else { type_name })
+        let is_ui = ItemType::named(type_name) == ItemType::Ui;
+        self.kind.as_deref().unwrap_or(if is_ui { "component" } else { type_name })
+    }
+}
+
+impl File {
+    pub fn item_type(&self) -> ItemType {
+        ItemType::named(&self.type_name)
     }
 }
 
@@ -119,6 +128,10 @@ impl Item {
             file.type_name.clone_from(&item.type_name);
         }
         Ok(item)
+    }
+
+    pub fn item_type(&self) -> ItemType {
+        ItemType::named(&self.type_name)
     }
 
     pub fn is_pro(&self) -> bool {
