@@ -74,3 +74,32 @@ fn a_deleted_declaration_stays_deleted_when_the_registry_changes_it() {
     ");
     assert!(!world.read(CSS).contains("green"));
 }
+
+#[test]
+fn a_line_that_the_user_repeats_is_neither_rewritten_nor_removed() {
+    let publish_glow = |world: &World, colour: &str| {
+        let vars = json!({ "dark": { "glow": colour } });
+        world.publish(&json!({ "name": "glow", "type": "registry:item", "cssVars": vars }));
+    };
+    for mine in [
+        "\n@media (prefers-color-scheme: dark) {\n  :root {\n    --glow: #111;\n  }\n}\n",
+        "\n@layer base {\n  .dark {\n    --glow: #111;\n  }\n}\n",
+        "\n.dark,\n.night {\n  --glow: #111;\n}\n",
+    ] {
+        let world = World::shadcn();
+        let before = world.read(CSS);
+        publish_glow(&world, "#111");
+        world.ok("add @acme/glow");
+        let added = world.read(CSS);
+        world.write(CSS, format!("{added}{mine}"));
+
+        publish_glow(&world, "#222");
+        world.ok("update");
+        assert_eq!(world.read(CSS), format!("{}{mine}", added.replace("#111", "#222")));
+
+        publish_glow(&world, "#111");
+        world.ok("update");
+        world.ok("remove @acme/glow");
+        assert_eq!(world.read(CSS), format!("{before}{mine}"));
+    }
+}

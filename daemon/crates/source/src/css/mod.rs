@@ -10,13 +10,15 @@ mod lex;
 mod markers;
 mod merge;
 mod piece;
+mod place;
 mod remove;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use self::item::{ItemCss, Tailwind, is_bare_hsl};
-pub use self::merge::{Merged, Outcome, Replace, Wanted, merge};
+pub use self::merge::{Merged, Outcome, Replace, Wanted, merge, merge_recorded};
 pub use self::piece::Piece;
-pub use self::remove::{Brought, remove};
+pub use self::place::{Place, RecordedPiece};
+pub use self::remove::{Brought, remove, remove_recorded};
 pub use self::tree::{CssError, Node, Shape, imports, parse};

@@ -8,6 +8,7 @@ use super::index::Index;
 use super::lex::canonical;
 use super::markers::Region;
 use super::piece::{Piece, leaf};
+use super::place::{Finder, Place, RecordedPiece};
 use super::tree::{CssError, Node, Shape, parse};
 use crate::edit::{self, Edit};
 use crate::text::split_bom;
@@ -22,31 +23,40 @@ pub struct Brought {
     pub replaced: Option<String>,
 }
 
-/// The new text, and the pieces that stay because the user has changed them.
+/// [`remove_recorded`], for pieces whose places are not known.
 pub fn remove<'a>(
     text: &str,
     brought: &[&'a Brought],
 ) -> Result<(String, Vec<&'a Piece>), CssError> {
+    take_out(text, &brought.iter().map(|brought| (*brought, None)).collect::<Vec<_>>())
+}
+
+/// The new text, and the pieces that stay because the user has changed them, or has a line that could be theirs.
+pub fn remove_recorded<'a>(
+    text: &str,
+    pieces: &[&'a RecordedPiece],
+) -> Result<(String, Vec<&'a Piece>), CssError> {
+    take_out(text, &pieces.iter().map(|it| (&it.brought, it.place.as_ref())).collect::<Vec<_>>())
+}
+
+fn take_out<'a>(
+    text: &str,
+    records: &[(&'a Brought, Option<&Place>)],
+) -> Result<(String, Vec<&'a Piece>), CssError> {
     let nodes = parse(text)?;
     let index = Index::of(text, &nodes);
-    let (mut doomed, mut edits, mut kept) = (HashSet::new(), Vec::new(), Vec::new());
-    for Brought { piece, replaced } in brought {
-        let Some(candidates) = index.leaves.get(&piece.key()) else { continue };
-        let ours = candidates.iter().rfind(|node| {
-            let is_ours =
-                |(name, value)| piece.has_value(value) && canonical(name) == canonical(&piece.name);
-            // A comment beside the value is in neither the name nor the value.
-            let inner = match &node.shape {
-                Shape::Declaration { value: inner } | Shape::Block { body: inner, .. } => {
-                    inner.clone()
-                }
-                _ => node.head.end..node.head.end,
-            };
-            let has_comment = [node.head.end..inner.start, inner.end..node.span.end]
-                .into_iter()
-                .any(|around| text[around].contains('/'));
-            leaf(text, node).is_some_and(is_ours) && (!has_comment || replaced.is_some())
-        });
+    let pieces = records.iter().map(|(brought, _)| &brought.piece);
+    let mut finder = Finder::new(text, &nodes, &index, pieces.clone());
+    let mut doomed = HashSet::new();
+    let mut edits = Vec::new();
+    let mut kept = Vec::new();
+    for &(brought, place) in records {
+        let Brought { piece, replaced } = brought;
+        let ours = finder.find(&index, brought, place);
+        if ours.is_none() && !index.leaves.contains_key(&piece.key()) {
+            continue;
+        }
+        let ours = ours.filter(|node| is_as_written(text, node, brought));
         match (ours.map(|node| (node, &node.shape)), replaced) {
             (None, _) => kept.push(piece),
             (
@@ -56,7 +66,7 @@ pub fn remove<'a>(
             (Some((node, _)), _) => drop(doomed.insert(node.span.start)),
         }
     }
-    let heads: HashSet<&String> = brought.iter().flat_map(|it| &it.piece.within).collect();
+    let heads: HashSet<&String> = pieces.flat_map(|piece| &piece.within).collect();
     let heads = heads.into_iter().map(|head| canonical(head)).collect();
     doom_emptied_blocks(text, &nodes, &heads, &mut doomed);
     doom_emptied_regions(text, &nodes, &mut doomed);
@@ -64,6 +74,20 @@ pub fn remove<'a>(
     let text = edit::apply(text, edits);
     let (bom, rest) = split_bom(&text);
     Ok((if !doomed.is_empty() && rest.trim().is_empty() { bom.to_owned() } else { text }, kept))
+}
+
+fn is_as_written(text: &str, node: &Node, Brought { piece, replaced }: &Brought) -> bool {
+    let is_same =
+        |(name, value)| piece.has_value(value) && canonical(name) == canonical(&piece.name);
+    // A comment beside the value is in neither the name nor the value.
+    let inner = match &node.shape {
+        Shape::Declaration { value: inner } | Shape::Block { body: inner, .. } => inner.clone(),
+        _ => node.head.end..node.head.end,
+    };
+    let has_comment = [node.head.end..inner.start, inner.end..node.span.end]
+        .into_iter()
+        .any(|around| text[around].contains('/'));
+    leaf(text, node).is_some_and(is_same) && (!has_comment || replaced.is_some())
 }
 
 /// Only those that still have one of the `heads` that were written. Any other selector is the user's line.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::tree::parse;
 use super::*;
 
-fn pieces_for(tailwind: Tailwind, item: &Value) -> Result<Vec<Piece>, String> {
+pub(super) fn pieces_for(tailwind: Tailwind, item: &Value) -> Result<Vec<Piece>, String> {
     let variables = ["theme", "light", "dark"]
         .map(|theme| serde_json::from_value(item["cssVars"][theme].clone()).unwrap_or_default());
     let mut css = ItemCss::new(tailwind);
@@ -170,7 +170,7 @@ fn malformed_css_is_named_by_position() {
     assert_eq!(imports(&"a{".repeat(200)), Err(CssError::TooDeep));
 }
 
-fn stylesheet() -> impl Strategy<Value = String> {
+pub(super) fn stylesheet() -> impl Strategy<Value = String> {
     let parts = prop::sample::select(vec![
         "@import \"tailwindcss\";",
         "@import url(x.css);",
@@ -200,7 +200,7 @@ fn stylesheet() -> impl Strategy<Value = String> {
     )
 }
 
-fn item() -> impl Strategy<Value = Value> {
+pub(super) fn item() -> impl Strategy<Value = Value> {
     let variables = || {
         prop::collection::btree_map(
             "[a-d]|radius|primitive-x",

@@ -1,17 +1,22 @@
 //! Adds the pieces that a stylesheet lacks.
 
 mod habits;
+mod places;
 mod write;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use self::habits::DarkMode;
+use self::places::{Written, places_of};
 use super::index::Index;
 use super::item::DARK_VARIANT;
 use super::layout::{Pending, block_body, indent_unit, own_indent};
 use super::lex::canonical;
 use super::markers::Region;
 use super::piece::{Piece, Scope, at_keyword, keys, leaf, rule_key, scopes, variable_key};
+use super::place::{Finder, Place, RecordedPiece};
+use super::remove::Brought;
 use super::tree::{CssError, Node, Shape, parse};
 use crate::edit::Edit;
 
@@ -75,12 +80,46 @@ struct Merger<'a> {
     pending: BTreeMap<Anchor, Pending>,
     edits: Vec<Edit>,
     dark_mode: DarkMode,
+    finder: Finder<'a>,
+    /// The line that the piece now being merged has added or given a value.
+    written: Option<Written>,
+}
+
+/// [`merge_recorded`], for a caller that keeps no places.
+pub fn merge(text: &str, imported: &[&str], wanted: &[Wanted<'_>]) -> Result<Merged, CssError> {
+    Ok(write_pieces(text, imported, wanted, &[])?.0)
 }
 
 /// The first to want a piece decides its value. What the `imported` stylesheets define counts as present.
-pub fn merge(text: &str, imported: &[&str], wanted: &[Wanted<'_>]) -> Result<Merged, CssError> {
+///
+/// `recorded[i]` is the earlier record of `wanted[i]`, and says which line a new value may replace.
+/// Each piece that is added or replaced comes back with its place.
+pub fn merge_recorded(
+    text: &str,
+    imported: &[&str],
+    wanted: &[Wanted<'_>],
+    recorded: &[Option<&RecordedPiece>],
+) -> Result<(Merged, Vec<Option<Place>>), CssError> {
+    let (merged, written) = write_pieces(text, imported, wanted, recorded)?;
+    let places = places_of(&merged.text, &written)?;
+    Ok((merged, places))
+}
+
+fn write_pieces(
+    text: &str,
+    imported: &[&str],
+    wanted: &[Wanted<'_>],
+    recorded: &[Option<&RecordedPiece>],
+) -> Result<(Merged, Vec<Option<Written>>), CssError> {
     let nodes = parse(text)?;
     let index = Index::of(text, &nodes);
+    let records: Vec<Option<Cow<'_, RecordedPiece>>> = wanted
+        .iter()
+        .enumerate()
+        .map(|(position, wanted)| wanted.record(recorded.get(position).copied().flatten()))
+        .collect();
+    let earlier = records.iter().flatten().map(|record| &record.brought.piece);
+    let finder = Finder::new(text, &nodes, &index, earlier);
     let blocks = index.blocks.values().flatten().map(|block| (block.span.start, *block)).collect();
     let mut merger = Merger {
         text,
@@ -91,6 +130,8 @@ pub fn merge(text: &str, imported: &[&str], wanted: &[Wanted<'_>]) -> Result<Mer
         blocks,
         pending: BTreeMap::new(),
         edits: Vec::new(),
+        finder,
+        written: None,
     };
     for (other, other_nodes) in
         imported.iter().filter_map(|other| Some((other, parse(other).ok()?)))
@@ -102,12 +143,30 @@ pub fn merge(text: &str, imported: &[&str], wanted: &[Wanted<'_>]) -> Result<Mer
         merger.elsewhere.extend(index.leaves.into_iter().map(|(key, nodes)| (key, value(nodes))));
         merger.index.applied.extend(index.applied);
     }
-    let outcomes = wanted.iter().map(|wanted| merger.want(wanted)).collect();
-    Ok(Merged { text: merger.finish(), outcomes })
+    let (outcomes, written) = wanted
+        .iter()
+        .zip(&records)
+        .map(|(wanted, record)| (merger.want(wanted, record.as_deref()), merger.written.take()))
+        .unzip();
+    Ok((Merged { text: merger.finish(), outcomes }, written))
+}
+
+impl Wanted<'_> {
+    /// The record that says which line is the item's own, if a value may be replaced.
+    fn record<'r>(&self, given: Option<&'r RecordedPiece>) -> Option<Cow<'r, RecordedPiece>> {
+        match (self.replace, given) {
+            (Replace::Never, _) | (Replace::Always, None) => None,
+            (_, Some(given)) => Some(Cow::Borrowed(given)),
+            (Replace::IfStill(old) | Replace::IfStillThere(old), None) => {
+                let brought = Brought { piece: old.clone(), replaced: None };
+                Some(Cow::Owned(RecordedPiece { brought, place: None }))
+            }
+        }
+    }
 }
 
 impl<'a> Merger<'a> {
-    fn want(&mut self, wanted: &Wanted<'_>) -> Outcome {
+    fn want(&mut self, wanted: &Wanted<'_>, record: Option<&RecordedPiece>) -> Outcome {
         let mut piece = wanted.piece.clone();
         if let (DarkMode::Selector(selector), [dark]) = (&self.dark_mode, &mut piece.within[..])
             && dark == ".dark"
@@ -126,7 +185,7 @@ impl<'a> Merger<'a> {
         }
         let key = keys(&within, &piece.name, piece.value.as_deref()).swap_remove(0);
         let fits = self.follow_bare_colours(&mut piece);
-        if let Some(outcome) = self.compare(&key, &piece, wanted.replace) {
+        if let Some(outcome) = self.compare(&key, &piece, wanted.replace, record) {
             return outcome;
         }
         if !fits || matches!(wanted.replace, Replace::IfStillThere(_)) {
@@ -141,13 +200,20 @@ impl<'a> Merger<'a> {
         }
         let region = if wanted.is_marked { Region::of_token(&piece) } else { Region::Own };
         let (anchor, depth) = self.anchor(&piece, &within, region);
+        self.written = Some(Written { piece: piece.clone(), key: key.clone(), position: 0 });
         self.elsewhere.insert(key, piece.value.clone());
         self.pending.entry(anchor).or_default().add(&piece.within[depth..], piece.clone());
         Outcome::Added(piece)
     }
 
     /// `None` if nothing defines the piece yet.
-    fn compare(&mut self, key: &str, piece: &Piece, replace: Replace<'_>) -> Option<Outcome> {
+    fn compare(
+        &mut self,
+        key: &str,
+        piece: &Piece,
+        replace: Replace<'_>,
+        record: Option<&RecordedPiece>,
+    ) -> Option<Outcome> {
         let verdict = |value: Option<&str>| match value {
             Some(value) if piece.value.is_some() && !piece.has_value(Some(value)) => {
                 Outcome::Differs(value.to_owned())
@@ -171,16 +237,22 @@ impl<'a> Merger<'a> {
         {
             return Some(verdict(value.as_deref()));
         }
-        let node = *self.index.leaves.get(key).and_then(|nodes| nodes.last()).or_else(in_theme)?;
+        let last = *self.index.leaves.get(key).and_then(|nodes| nodes.last()).or_else(in_theme)?;
+        let own =
+            record.and_then(|it| self.finder.find(&self.index, &it.brought, it.place.as_ref()));
+        let node = own.unwrap_or(last);
         let current = value_of(node);
         let may_replace = match replace {
             Replace::Never => false,
             Replace::Always => true,
-            Replace::IfStill(old) | Replace::IfStillThere(old) => old.has_value(current),
+            Replace::IfStill(old) | Replace::IfStillThere(old) => {
+                own.is_some() && old.has_value(current)
+            }
         };
         Some(match (verdict(current), &piece.value) {
             (Outcome::Differs(old), Some(new)) if may_replace => {
                 self.edits.push(replacement(self.text, node, new));
+                self.written = Written::over(node, piece, key, &self.index);
                 self.index.leaves.remove(key);
                 self.elsewhere.insert(key.to_owned(), Some(new.clone()));
                 Outcome::Replaced(old)
