@@ -5,11 +5,12 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use tokio::sync::{Mutex, mpsc};
 use tonic::{Status, Streaming};
-use wensity_base::{Code, Error, Result};
+use wensity_base::{Code, Error, Permissions, Result};
 use wensity_proto::v1::{
     Caller, ClientKind, ClientMessage, Command, CommandOutcome, Question, ServerMessage,
     client_message, server_message,
 };
+use wensity_registry::Client;
 
 use crate::error::panicked;
 use crate::state::Daemon;
@@ -33,12 +34,17 @@ impl Call {
         Self { daemon, caller, incoming: Mutex::new(incoming), outgoing }
     }
 
-    pub(crate) fn is_agent(&self) -> bool {
-        self.caller.client() == ClientKind::Mcp
+    /// For naming the caller. What it may do is in [`Self::permissions`].
+    pub(crate) fn client(&self) -> Client {
+        if self.caller.client() == ClientKind::Mcp { Client::Mcp } else { Client::Cli }
+    }
+
+    pub(crate) fn permissions(&self) -> Permissions {
+        self.client().permissions()
     }
 
     pub(crate) fn can_ask(&self) -> bool {
-        self.caller.interactive && !self.is_agent()
+        self.caller.interactive && self.permissions().may_answer_questions
     }
 
     /// A variable of the caller's. An empty one counts as unset.

@@ -40,7 +40,7 @@ pub(crate) async fn each(
     call.progress("Downloading");
     let closures = join_all(ids.iter().map(|id| async move {
         let address = Address::parse(id, SHADCN, &session.config.directory)?;
-        if call.is_agent() && address.namespace().is_none() {
+        if !call.permissions().may_fetch_any_address && address.namespace().is_none() {
             return Err(Error::new(
                 Code::InvalidInput,
                 "tools take items of configured registries only",

@@ -9,6 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use tokio::sync::{Mutex as Queue, OwnedMutexGuard};
 use wensity_base::{Code, Result};
 use wensity_journal::ProjectLock;
+use wensity_registry::Client;
 
 use crate::call::{Call, blocking};
 use crate::process::gauge::{Gauge, Presence};
@@ -53,7 +54,10 @@ impl Locks {
         action: &str,
         when_locked: WhenLocked,
     ) -> Result<Held> {
-        let client = if call.is_agent() { "an agent's" } else { "wensity" };
+        let client = match call.client() {
+            Client::Cli => "wensity",
+            Client::Mcp => "an agent's",
+        };
         let holder = format!("{client} {action} (pid {})", call.caller.pid);
         let (mut lock, turn) = match when_locked {
             WhenLocked::Fail => (try_acquire(root, &holder).await?, None),

@@ -25,7 +25,7 @@ pub(crate) struct Reader {
     pub location: Location,
     disk: Arc<dyn Files>,
     user_agent: Option<String>,
-    is_agent: bool,
+    client: Client,
     now: String,
 }
 
@@ -36,12 +36,11 @@ pub(crate) fn disk(call: &Call) -> Disk {
 pub(crate) async fn locate(call: &Call) -> Result<Location> {
     let (disk, start, home) =
         (disk(call), call.directory()?.to_owned(), call.env("HOME").map(str::to_owned));
-    let is_agent = call.is_agent();
+    let permissions = call.permissions();
     blocking(move || {
         let home = home.as_deref().map(Utf8Path::new);
         let location = wensity_project::locate(&disk, &start, home)?;
-        // An agent's host starts the shim in either for want of anything better.
-        if is_agent
+        if !permissions.may_work_in_home
             && (location.dir == "/"
                 || home.is_some_and(|home| {
                     home.canonicalize_utf8().is_ok_and(|home| home == location.dir)
@@ -64,7 +63,7 @@ impl Reader {
             call.env("npm_config_user_agent").map(str::to_owned),
             format!("{:.0}", call.daemon.clock.now()),
         );
-        Self { location, disk: Arc::new(disk(call)), user_agent, is_agent: call.is_agent(), now }
+        Self { location, disk: Arc::new(disk(call)), user_agent, client: call.client(), now }
     }
 
     pub(crate) async fn of(call: &Call) -> Result<Self> {
@@ -98,7 +97,7 @@ impl Reader {
             files: &*self.disk,
             location: &self.location,
             user_agent: self.user_agent.as_deref(),
-            is_agent: self.is_agent,
+            is_agent: self.client == Client::Mcp,
             now: self.now.clone(),
             allow_unsafe: consent.allow_unsafe,
             skip_dependencies: consent.skip_dependencies,
@@ -161,8 +160,7 @@ fn session(call: &Call, project: Option<&Project>) -> Result<Session> {
 }
 
 pub(crate) fn caller(call: &Call, directory: Utf8PathBuf) -> Caller {
-    let client = if call.is_agent() { Client::Mcp } else { Client::Cli };
-    Caller { client, directory, env: call.caller.env.clone() }
+    Caller { client: call.client(), directory, env: call.caller.env.clone() }
 }
 
 /// Runs `work`, and again each time a person grants what a registry's settings ask for.

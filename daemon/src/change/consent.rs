@@ -26,7 +26,7 @@ impl Consent {
         location: &Location,
     ) -> Result<Self> {
         let mut consent = Self {
-            allow_unsafe: options.allow_unsafe && !call.is_agent(),
+            allow_unsafe: options.allow_unsafe && call.permissions().may_accept_hazards,
             skip_dependencies: options.skip_dependencies,
             overwrites: BTreeMap::new(),
         };
@@ -83,13 +83,34 @@ async fn ask_about_unsafe(call: &Call, checks: &[&Check]) -> Result<bool> {
     Ok(call.ask(question).await? == 1)
 }
 
+/// An answer about a file that differs from the registry's version.
+#[derive(Clone, Copy)]
+enum Choice {
+    Keep,
+    Overwrite,
+    KeepTheRest,
+    OverwriteTheRest,
+}
+
+impl Choice {
+    const FOR_THE_LAST_FILE: &[Self] = &[Self::Keep, Self::Overwrite];
+    const ALL: &[Self] = &[Self::Keep, Self::Overwrite, Self::KeepTheRest, Self::OverwriteTheRest];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Keep => "Keep mine",
+            Self::Overwrite => "Overwrite",
+            Self::KeepTheRest => "Keep mine, for all the rest",
+            Self::OverwriteTheRest => "Overwrite, for all the rest",
+        }
+    }
+}
+
 async fn ask_about_conflicts(
     call: &Call,
     plan: &Plan,
     location: &Location,
 ) -> Result<BTreeMap<RelPath, Option<Hash>>> {
-    const CHOICES: [&str; 4] =
-        ["Keep mine", "Overwrite", "Keep mine, for all the rest", "Overwrite, for all the rest"];
     let mut conflicts: BTreeMap<&RelPath, Vec<&Conflict>> = BTreeMap::new();
     for conflict in
         plan.conflicts.iter().filter(|conflict| conflict.kind == ConflictKind::Overwritable)
@@ -104,23 +125,27 @@ async fn ask_about_conflicts(
         let choice = match standing_choice {
             Some(choice) => choice,
             None => {
-                let choices = if conflicts.is_empty() { &CHOICES[..2] } else { &CHOICES[..] };
-                call.ask(Question {
-                    text: format!("{path} differs from the registry's version"),
-                    details: reasons
-                        .iter()
-                        .map(|conflict| {
-                            format!("{path}: {}", conflict.message.trim_start_matches("kept: "))
-                        })
-                        .collect(),
-                    choices: choices.iter().copied().map(str::to_owned).collect(),
-                    diff: report::diff(&path, file),
-                })
-                .await?
+                let choices =
+                    if conflicts.is_empty() { Choice::FOR_THE_LAST_FILE } else { Choice::ALL };
+                let answer = call
+                    .ask(Question {
+                        text: format!("{path} differs from the registry's version"),
+                        details: reasons
+                            .iter()
+                            .map(|conflict| {
+                                format!("{path}: {}", conflict.message.trim_start_matches("kept: "))
+                            })
+                            .collect(),
+                        choices: choices.iter().map(|choice| choice.label().to_owned()).collect(),
+                        diff: report::diff(&path, file),
+                    })
+                    .await?;
+                choices.get(answer).copied().unwrap_or(Choice::Keep)
             }
         };
-        standing_choice = (choice >= 2).then_some(choice);
-        if choice % 2 == 1 {
+        standing_choice =
+            matches!(choice, Choice::KeepTheRest | Choice::OverwriteTheRest).then_some(choice);
+        if matches!(choice, Choice::Overwrite | Choice::OverwriteTheRest) {
             overwrites.insert(file.path.clone(), file.current.as_ref().map(Hash::of));
         }
     }

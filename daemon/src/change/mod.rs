@@ -94,8 +94,7 @@ fn record(
     options: &ChangeOptions,
 ) -> Result<v1::Plan> {
     let mut reported = report::plan(call, intent.action(), &location, plan, options);
-    // A private daemon's records end with it, and a CLI's ends with this call.
-    let outlives_call = call.daemon.socket.is_some() || call.is_agent();
+    let outlives_call = call.daemon.socket.is_some() || call.permissions().may_run_private_plans;
     if outlives_call && ensure_checks_pass(plan).is_ok() {
         let fingerprint = Fingerprint::of(plan, &location);
         let recorded = Recorded { intent: Box::new(intent), location, consent, fingerprint };

@@ -23,8 +23,7 @@ pub(super) fn plan(
     options: &v1::ChangeOptions,
 ) -> v1::Plan {
     let mut files = files(location, plan);
-    // A diff is source, which an agent is never shown.
-    if options.diff && !call.is_agent() {
+    if options.diff && call.permissions().may_see_source {
         for (reported, file) in files.iter_mut().zip(&plan.files) {
             let is_conflict = || plan.conflicts.iter().any(|conflict| conflict.path == file.path);
             reported.diff = (file.action != Action::Skip || is_conflict())

@@ -59,7 +59,7 @@ pub(super) async fn trust(call: Arc<Call>, request: TrustRequest) -> Result<Trus
 }
 
 async fn for_a_person(call: &Call, registry: Option<String>) -> Result<(Session, String)> {
-    if call.is_agent() {
+    if !call.permissions().may_change_credentials {
         return Err(Error::new(Code::InvalidInput, "only a person can change credentials")
             .hint("run it in a terminal"));
     }

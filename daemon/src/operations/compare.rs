@@ -43,7 +43,7 @@ pub(super) async fn diff(
     call: Arc<Call>,
     DiffRequest { items, upstream }: DiffRequest,
 ) -> Result<Diffs> {
-    if call.is_agent() {
+    if !call.permissions().may_see_source {
         return Err(Error::new(
             Code::InvalidInput,
             "a diff is source, which an agent is never shown",

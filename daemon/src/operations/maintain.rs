@@ -41,7 +41,7 @@ pub(super) async fn remove(
     }
     perform(
         &call,
-        Maintenance::Remove(RemoveOptions { items, force: force && !call.is_agent() }),
+        Maintenance::Remove(RemoveOptions { items, force: force && call.permissions().may_force }),
         options,
     )
     .await

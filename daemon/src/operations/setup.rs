@@ -28,7 +28,7 @@ struct UserSetup {
 
 pub(super) async fn run(call: Arc<Call>, request: SetupRequest) -> Result<ChangeResult> {
     let SetupRequest { options: flags, agent, project_id, devtools, force } = request;
-    if call.is_agent() {
+    if !call.permissions().may_configure_agents {
         return Err(Error::new(Code::InvalidInput, "only a person can change an agent's config")
             .hint("run it in a terminal"));
     }

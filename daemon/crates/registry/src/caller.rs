@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use camino::Utf8PathBuf;
 use url::Url;
-use wensity_base::{Code, Error, Result};
+use wensity_base::{Code, Error, Permissions, Result};
 
 use crate::http::check_url;
 
@@ -18,6 +18,15 @@ pub enum Client {
     Mcp,
 }
 
+impl Client {
+    pub fn permissions(self) -> Permissions {
+        match self {
+            Self::Cli => Permissions::PERSON,
+            Self::Mcp => Permissions::AGENT,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Caller {
     pub client: Client,
@@ -27,6 +36,10 @@ pub struct Caller {
 }
 
 impl Caller {
+    pub(crate) fn permissions(&self) -> Permissions {
+        self.client.permissions()
+    }
+
     /// An empty variable counts as unset.
     pub(crate) fn var(&self, name: &str) -> Option<&str> {
         self.env.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())

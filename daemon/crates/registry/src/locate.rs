@@ -7,7 +7,7 @@ use wensity_base::{Code, Error, Result, suggest};
 use crate::endpoint::{Endpoint, Place, Template};
 use crate::session::BUILT_IN;
 use crate::variables::{DotEnv, Expander};
-use crate::{Address, Client, SHADCN, Session, WENSITY};
+use crate::{Address, SHADCN, Session, WENSITY};
 
 impl Session {
     pub(crate) async fn locate(&self, address: &Address) -> Result<Endpoint> {
@@ -64,7 +64,7 @@ impl Session {
     }
 
     async fn discover(&self, namespace: &str) -> Result<Template> {
-        let directory = if self.caller.client == Client::Cli {
+        let directory = if self.caller.permissions().may_discover_registries {
             self.shadcn_file("registries.json").await
         } else {
             Ok(Arc::default())

@@ -17,9 +17,7 @@ use crate::endpoint::{Endpoint, Place};
 use crate::http::{Arriving, Network, is_loopback};
 use crate::item::parse_json;
 use crate::variables::DotEnv;
-use crate::{
-    Address, Cache, Caller, Client, Freshness, Index, Item, SHADCN, STARTER, WENSITY, starter,
-};
+use crate::{Address, Cache, Caller, Freshness, Index, Item, SHADCN, STARTER, WENSITY, starter};
 
 pub(crate) const BUILT_IN: [&str; 3] = [WENSITY, STARTER, SHADCN];
 
@@ -104,7 +102,7 @@ impl Session {
     /// What a person or an agent typed. An agent may name only items of configured registries.
     pub fn address(&self, text: &str) -> Result<Address> {
         let address = Address::parse(text, &self.config.default_registry, &self.caller.directory)?;
-        if self.caller.client == Client::Mcp && address.namespace().is_none() {
+        if !self.caller.permissions().may_fetch_any_address && address.namespace().is_none() {
             return Err(Error::new(Code::InvalidInput, "tools take items of configured registries, never a URL or a path")
                 .hint("name an item like `@starter/button`; a person can add a registry to `registries` in `components.json`"));
         }
@@ -245,13 +243,14 @@ impl Session {
     }
 
     /// Under what key, and for how long, to keep what is learnt from an item. Callers with other credentials
-    /// get other keys. A person may be editing the registry, so only an agent's answers are kept.
+    /// get other keys.
     pub async fn metadata_caching(&self, address: &Address) -> Result<(Hash, Duration)> {
         if address.namespace() == Some(STARTER) {
             return Ok((Hash::of(self.id(address)), Duration::ZERO));
         }
         let endpoint = self.locate(address).await?;
-        let is_kept = self.caller.client == Client::Mcp && endpoint.origin().is_some();
+        let is_kept =
+            self.caller.permissions().may_get_cached_item_details && endpoint.origin().is_some();
         let life =
             if is_kept { self.caller.index_life().saturating_mul(5) } else { Duration::ZERO };
         Ok((self.key_of(&endpoint)?, life))

@@ -13,8 +13,6 @@ use crate::call::{Call, blocking};
 use crate::site::{Site, asking_for_trust};
 
 const DEFAULT_LIMIT: u32 = 8;
-/// More than fit in a tool's result.
-const MAX_AGENT_LIMIT: u32 = 600;
 
 /// One registry. Its two indexes list the same entries in the same order.
 #[derive(Clone)]
@@ -31,11 +29,7 @@ pub(crate) async fn run(call: Arc<Call>, request: SearchRequest) -> Result<Searc
 pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<SearchResults> {
     let query = request.query.clone().unwrap_or_default();
     limits::QUERY_CHARS.check(query.chars().count(), "the query")?;
-    let limit = request.limit.unwrap_or(DEFAULT_LIMIT).min(if call.is_agent() {
-        MAX_AGENT_LIMIT
-    } else {
-        u32::MAX
-    });
+    let limit = request.limit.unwrap_or(DEFAULT_LIMIT).min(call.permissions().max_search_results);
     if limit == 0 {
         return Err(
             Error::new(Code::InvalidInput, "the limit is 0").hint("ask for at least one result")

@@ -19,7 +19,7 @@ use self::clients::Clients;
 use self::origins::Origins;
 use self::urls::may_redirect;
 pub(crate) use self::urls::{check_url, is_loopback};
-use crate::{Caller, Client};
+use crate::Caller;
 
 const ATTEMPTS: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
@@ -71,11 +71,10 @@ impl Network {
         let mut attempt = 0;
         loop {
             let permit = origin.enter().await;
-            // A person who has just mended their network should not have to wait.
-            let attempts = match (origin.open_for(), request.caller.client) {
-                (None, _) => ATTEMPTS,
-                (Some(_), Client::Cli) => 1,
-                (Some(left), Client::Mcp) => {
+            let attempts = match origin.open_for() {
+                None => ATTEMPTS,
+                Some(_) if request.caller.permissions().may_retry_failing_origin => 1,
+                Some(left) => {
                     let mut error = unreachable(request, "it has failed five times in a row");
                     error.retry_after_seconds = Some(whole_seconds(left));
                     return Err(error);
