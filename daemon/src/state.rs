@@ -30,6 +30,7 @@ pub(crate) struct Daemon {
     pub hub: HubSlot,
     pub connections: Gauge,
     pub calls: Gauge,
+    pub call_ended: Notify,
     pub stop: Notify,
     pub stopped_listening: watch::Sender<bool>,
     last_call: Mutex<Timestamp>,
@@ -52,6 +53,7 @@ impl Daemon {
             hub: HubSlot::default(),
             connections: Gauge::default(),
             calls: Gauge::default(),
+            call_ended: Notify::new(),
             stop: Notify::new(),
             stopped_listening: watch::Sender::new(false),
             last_call: Mutex::new(started),
@@ -60,6 +62,7 @@ impl Daemon {
 
     pub(crate) fn note_call(&self) {
         *unpoisoned(&self.last_call) = self.clock.now();
+        self.call_ended.notify_one();
     }
 
     pub(crate) fn has_been_idle_for(&self, life: Duration) -> bool {

@@ -40,6 +40,14 @@ export function memoryOf(pid, field) {
   return (kibibytes * 1024) / 1e6;
 }
 
+/** The CPU time of a running process so far, in user and kernel mode, over all its threads. */
+export function cpuSecondsOf(pid) {
+  const TICKS_A_SECOND = 100;
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ");
+  const [user, kernel] = fields.slice(11, 13).map(Number);
+  return (user + kernel) / TICKS_A_SECOND;
+}
+
 /** The peak resident memory of one run, in MB. */
 export async function peakMemory(world, argv) {
   const report = path.join(world.root, "memory.txt");

@@ -4,6 +4,7 @@ mod connection;
 mod detach;
 pub(crate) mod gauge;
 pub(crate) mod log;
+mod memory;
 pub(crate) mod socket;
 mod workers;
 
@@ -70,6 +71,7 @@ fn run_private() -> io::Result<ExitCode> {
             () = service::serve(daemon.clone(), stream::iter([connection]).chain(stream::pending())) => {}
             () = daemon.connections.reaches_zero() => {}
             () = termination() => {}
+            never = memory::give_back_after_calls(&daemon) => match never {},
         }
         // A call goes on after its client has gone.
         daemon.calls.reaches_zero().await;
@@ -105,6 +107,7 @@ fn run_shared(args: &Args) -> io::Result<ExitCode> {
             () = service::serve(daemon.clone(), connections) => "the listener failed",
             () = daemon.stop.notified() => "asked to stop",
             () = termination() => "signalled",
+            never = memory::give_back_after_calls(&daemon) => match never {},
             reason = watch(&daemon, &socket, args.detach.then_some(IDLE_LIFE)) => reason,
         };
         daemon.hub.stop().await;
@@ -124,6 +127,7 @@ fn bind(directory: Option<&Path>, build: &BuildId) -> io::Result<(RuntimeDir, Op
 
 /// One thread serves the sockets; planning and writing run on blocking workers.
 fn block_on(work: impl Future<Output = io::Result<ExitCode>>) -> io::Result<ExitCode> {
+    memory::keep_little_spare();
     let runtime = workers::configure(Builder::new_current_thread().enable_all()).build()?;
     let exit = runtime.block_on(work);
     // No write is running by now, and a name look-up that hangs must not keep us.

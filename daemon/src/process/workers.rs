@@ -5,6 +5,8 @@ use std::time::Duration;
 use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 use tokio::runtime::Builder;
 
+use super::memory;
+
 /// Parsers recurse on nested input. Only the pages that are touched take memory.
 const STACK_BYTES: usize = 64 << 20;
 const MAX_WORKERS: usize = 64;
@@ -14,21 +16,11 @@ const IDLE_LIFE: Duration = Duration::from_secs(60);
 pub(super) fn configure(runtime: &mut Builder) -> &mut Builder {
     let cap = getrlimit(Resource::RLIMIT_AS).map_or(RLIM_INFINITY, |(soft, _)| soft);
     if cap != RLIM_INFINITY {
-        share_one_heap();
+        memory::share_one_heap();
     }
     let fitting = usize::try_from(cap).unwrap_or(usize::MAX) / 3 / STACK_BYTES;
     runtime
         .thread_stack_size(STACK_BYTES)
         .thread_keep_alive(IDLE_LIFE)
         .max_blocking_threads(fitting.clamp(1, MAX_WORKERS))
-}
-
-/// glibc reserves 64 MiB more for each thread, and where it cannot, maps each allocation by itself.
-fn share_one_heap() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "there is no safe `mallopt`")]
-    // SAFETY: it sets a number, before any other thread has been started.
-    unsafe {
-        nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1);
-    }
 }
