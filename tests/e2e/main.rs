@@ -3,6 +3,7 @@
 
 mod access;
 mod add;
+mod architecture;
 mod bad_input;
 mod cases;
 mod catalog;
@@ -13,6 +14,7 @@ mod hub;
 mod maintain;
 mod mcp;
 mod network;
+mod ownership;
 mod plans;
 mod private_mode;
 mod recovery;

@@ -73,6 +73,48 @@ fn a_write_outlives_its_client() {
     }
 }
 
+#[test]
+fn a_package_manager_keeps_the_project_locked_after_its_client_is_killed() {
+    for (mode, kills_daemon) in [("", false), ("", true), ("1", false)] {
+        let world = World::vite();
+        world.write("../bin/hold", "");
+        let mut add = Running::start(world.command(ADD).env("WENSITY_NO_DAEMON", mode));
+        wait_until("the package manager runs", || world.manager_runs().len() == 1);
+        add.0.kill().unwrap();
+        add.0.wait().unwrap();
+        if kills_daemon {
+            world.kill_daemon();
+        }
+        wait_until("the daemon lets go", || {
+            let refused = world.run("add @starter/card --json").fails_with("install_locked");
+            refused["error"]["details"]["holder"].as_str().unwrap().starts_with("npm install")
+        });
+        let report = world.ok("doctor");
+        let checks = report["checks"].as_array().unwrap();
+        let check = checks.iter().find(|check| check["id"] == "lock").unwrap();
+        assert!(check["message"].as_str().unwrap().starts_with("`npm install"), "{check}");
+        assert!(report["nextSteps"].to_string().contains("wait until it has finished, or stop it"));
+
+        let queued = Running::start(&mut world.command("add @starter/card --wait"));
+        assert_eq!(world.manager_runs().len(), 1);
+        world.remove("../bin/hold");
+        queued.finish().exits(0);
+        assert_eq!(world.manager_runs().len(), 2);
+        assert!(!world.exists(".wensity-tmp"));
+    }
+}
+
+#[test]
+fn a_server_that_the_package_manager_leaves_behind_holds_no_lock() {
+    let world = World::vite();
+    world.write("../bin/hold", "");
+    let server = "while [ -e \"$(dirname \"$0\")/hold\" ]; do sleep 0.02; done";
+    world.write("../bin/npm", format!("#!/bin/sh\n({server}) >/dev/null 2>&1 &\n"));
+    world.run(ADD).exits(0);
+    world.ok("add @starter/card");
+    assert!(!world.exists(".wensity-tmp"));
+}
+
 /// The first file operation at which a death leaves some files new and others old.
 fn step_with_a_mixed_project() -> usize {
     let is_mixed = |step: &usize| {

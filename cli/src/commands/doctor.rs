@@ -14,14 +14,34 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> {
-    let hub = session.client.call_hub(&session.directory, HubStatusRequest {}).await;
+    let probe = session.client.probe_shared().await;
+    let hub = match &probe {
+        Ok(()) => session.client.call_hub(&session.directory, HubStatusRequest {}).await,
+        // The hub runs in the daemon, so asking for it would be another wait.
+        Err(_) => Ok(HubStatus::default()),
+    };
     let hub = hub.unwrap_or_else(|failure| HubStatus {
         warnings: failure.error.into_iter().map(|error| error.message).collect(),
         ..HubStatus::default()
     });
-    let report = session.call(DoctorRequest { project_id: args.project, hub: Some(hub) }).await?;
+    let mut report =
+        session.call(DoctorRequest { project_id: args.project, hub: Some(hub) }).await?;
+    if let Err(failure) = probe {
+        fail_daemon_check(&mut report, failure);
+    }
     session.output.data(&report, |page| draw(page, &report));
     Ok(if report.ok { Exit::Done } else { Exit::Failed })
+}
+
+/// The report came from a private daemon, which knows nothing of the shared one.
+fn fail_daemon_check(report: &mut DoctorReport, failure: Failure) {
+    let error = failure.error.unwrap_or_default();
+    if let Some(check) = report.checks.iter_mut().find(|check| check.id == "daemon") {
+        check.set_level(CheckLevel::Fail);
+        check.message = error.message;
+    }
+    report.next_steps.splice(0..0, error.hints);
+    report.ok = false;
 }
 
 fn draw(page: &mut Page, report: &DoctorReport) {

@@ -8,6 +8,7 @@
 
 mod consent;
 mod fingerprint;
+mod hard_links;
 mod packages;
 mod records;
 mod report;
@@ -64,6 +65,7 @@ pub(crate) async fn perform(
         .unless_abandoned(async {
             check_idle(&location, when_locked).await?;
             let planner = site::asking_for_trust(call, || intent.prepare(call, &location)).await?;
+            let planner = hard_links::with_warning(planner, &location);
             let consent = Consent::gather(call, &planner, &options, &location).await?;
             Ok((planner, consent))
         })
@@ -79,7 +81,7 @@ pub(crate) async fn perform(
         let held = lock(call, &intent, &location, when_locked).await?;
         call.progress("Writing files");
         let plan = write(call, &held, move || consent.plan(&planner)).await?;
-        let dependencies = packages::install(call, &plan.dependencies, &options).await;
+        let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
         Outcome::Install(report::install(intent.action(), &location, &plan, dependencies))
     };
     Ok(ChangeResult { outcome: Some(outcome) })
@@ -137,7 +139,7 @@ pub(crate) async fn apply(
     let plan = plan_again(call, recorded.clone()).await?;
     call.progress("Writing files");
     let plan = write(call, &held, plan).await?;
-    let dependencies = packages::install(call, &plan.dependencies, &options).await;
+    let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
     let install = report::install(intent.action(), location, &plan, dependencies);
     run.finish(install.clone(), call.daemon.clock.now());
     Ok(ChangeResult { outcome: Some(Outcome::Install(install)) })
@@ -153,6 +155,7 @@ async fn plan_again(
         .prepare(call, &recorded.location)
         .await
         .map_err(fingerprint::stale_if_changed)?;
+    let planner = hard_links::with_warning(planner, &recorded.location);
     Ok(move || {
         let plan = recorded.consent.plan(&planner).map_err(fingerprint::stale_if_changed)?;
         recorded.fingerprint.ensure_same_plan(&plan, &recorded.location)?;

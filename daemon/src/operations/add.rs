@@ -84,7 +84,7 @@ async fn everything(
     let wanted: Vec<&Entry> = index.entries.iter().filter(is_wanted).collect();
     limits::PLAN_ITEMS.check(wanted.len(), namespace)?;
     let has_access = wanted.iter().any(|entry| entry.is_pro())
-        && session.authentication(namespace).await?.is_accepted();
+        && session.authentication(namespace).await.is_ok_and(|login| login.is_accepted());
     let (open, closed): (Vec<&Entry>, Vec<&Entry>) =
         wanted.into_iter().partition(|entry| has_access || !entry.is_pro());
     if open.is_empty() {

@@ -15,6 +15,7 @@ use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use interprocess::local_socket::traits::StreamCommon;
 use interprocess::os::unix::uds_local_socket;
 use nix::unistd::geteuid;
+use socket2::SockRef;
 
 use super::connection::Counted;
 use super::gauge::Gauge;
@@ -64,6 +65,8 @@ impl Socket {
         &self,
         open: &Gauge,
     ) -> io::Result<impl AsyncStream<Item = Counted<Stream>> + use<>> {
+        // A client learns the pid of whoever last called `listen`, and the daemon has forked since it bound the socket.
+        SockRef::from(&self.listener).listen(nix::libc::SOMAXCONN)?;
         let descriptor = OwnedFd::from(self.listener.try_clone()?);
         let listener = Listener::from(uds_local_socket::tokio::Listener::try_from(descriptor)?);
         Ok(stream::unfold((listener, open.clone()), |(listener, open)| async {

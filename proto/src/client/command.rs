@@ -1,10 +1,12 @@
 //! Runs the package manager for the daemon, with this process's PATH, terminal and sandbox.
 
+use std::fs::File;
 use std::io;
 use std::process::{ExitStatus, Stdio};
 
 use tokio::io::AsyncReadExt;
 use tokio::net::unix::pipe;
+use tokio::process::Child;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::v1::{Command, CommandOutcome};
@@ -31,9 +33,19 @@ impl Command {
     }
 }
 
-pub(super) async fn run(command: &Command, output: CommandOutput) -> CommandOutcome {
+pub(super) async fn run(
+    command: &Command,
+    output: CommandOutput,
+    lock_file: Option<String>,
+) -> CommandOutcome {
+    // The daemon holds the project's lock too, so a file system without locks stops nothing.
+    let lock = lock_file.and_then(|path| File::open(path).ok()).filter(|file| file.lock().is_ok());
     let mut tail = Vec::new();
-    let status = spawn_and_wait(command, output, &mut tail).await;
+    let status = spawn_and_wait(command, output, lock.as_ref(), &mut tail).await;
+    if let Some(lock) = lock {
+        // Closing it would not do: a server that the command left behind has the descriptor too.
+        let _ = lock.unlock();
+    }
     let mut output_tail = String::from_utf8_lossy(&tail).into_owned();
     match &status {
         Ok(status) if status.success() || !output_tail.trim().is_empty() => {}
@@ -47,6 +59,7 @@ pub(super) async fn run(command: &Command, output: CommandOutput) -> CommandOutc
 async fn spawn_and_wait(
     command: &Command,
     output: CommandOutput,
+    lock: Option<&File>,
     tail: &mut Vec<u8>,
 ) -> io::Result<ExitStatus> {
     let (program, arguments) = command.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
@@ -55,13 +68,13 @@ async fn spawn_and_wait(
     if output == CommandOutput::Shown {
         // Ctrl-C stops the command; we live on, to say what is left to do.
         let _interrupts = signal(SignalKind::interrupt())?;
-        return process.stdout(io::stderr()).status().await;
+        return spawn(process.stdout(io::stderr()), lock)?.wait().await;
     }
 
     let (writer, mut reader) = pipe::pipe()?;
     let writer = writer.into_blocking_fd()?;
-    let mut child =
-        process.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    process.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    let mut child = spawn(&mut process, lock)?;
     // `process` keeps the pipe open, and so may a server that the command leaves behind:
     // the end of the command is its exit, not the end of its output.
     let mut chunk = vec![0; TAIL_BYTES];
@@ -71,11 +84,18 @@ async fn spawn_and_wait(
             length = reader.read(&mut chunk) => keep_tail(tail, &chunk[..length?]),
         }
     };
-    let mut rest = std::fs::File::from(reader.into_nonblocking_fd()?);
+    let mut rest = File::from(reader.into_nonblocking_fd()?);
     while let Ok(length @ 1..) = io::Read::read(&mut rest, &mut chunk) {
         keep_tail(tail, &chunk[..length]);
     }
     Ok(status)
+}
+
+/// The child inherits `lock`, and so keeps the project locked if this process is killed.
+fn spawn(process: &mut tokio::process::Command, lock: Option<&File>) -> io::Result<Child> {
+    // A duplicate, unlike the original, stays open across `exec`.
+    let _inherited = lock.map(nix::unistd::dup).transpose()?;
+    process.spawn()
 }
 
 fn keep_tail(tail: &mut Vec<u8>, chunk: &[u8]) {

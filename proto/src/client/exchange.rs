@@ -61,6 +61,7 @@ pub(super) async fn run(
     let mut ticks = interval_at(Instant::now() + FIRST_TICK, TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     send(Sent::Request(request));
+    let mut command_lock = None;
     loop {
         let Ok(Some(message)) = ticking(stream.incoming.message(), &mut ticks, frontend).await
         else {
@@ -77,8 +78,10 @@ pub(super) async fn run(
                     choice: frontend.ask(&question).try_into().unwrap_or(0),
                 }));
             }
+            Some(Event::CommandLock(file)) => command_lock = Some(file),
             Some(Event::Run(command)) => {
-                let running = command::run(&command, frontend.prepare_command(&command));
+                let running =
+                    command::run(&command, frontend.prepare_command(&command), command_lock.take());
                 send(Sent::Outcome(ticking(running, &mut ticks, frontend).await));
             }
             // An event of a newer daemon.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::exchange::{self, Ending};
+use super::shared::Unreachable;
 use super::{Client, Unattended, before_deadline, lost_daemon, output, shared, without_view};
 use crate::Operation;
 use crate::v1::{Failure, HubStartRequest, HubStatus};
@@ -41,7 +42,11 @@ impl Client {
         directory: &Path,
         operation: O,
     ) -> Result<Option<O::Output>, Failure> {
-        let Ok(Some(stream)) = before_deadline(shared::open_hub()).await? else { return Ok(None) };
+        let stream = match before_deadline(shared::open_hub()).await? {
+            Ok(Some(stream)) => stream,
+            Err(suspended @ Unreachable::Suspended { .. }) => return Err(suspended.into()),
+            Ok(None) | Err(_) => return Ok(None),
+        };
         let request = without_view(self.request(directory, operation, &Unattended)?);
         match exchange::run(stream, request, &mut Unattended).await {
             Ending::Replied(outcome) => output::<O>(*outcome).map(Some),

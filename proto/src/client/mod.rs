@@ -31,6 +31,8 @@ use crate::{MAX_REQUEST_BYTES, Operation, env};
 
 /// For all of connecting, starting a daemon and connecting again.
 const CONNECT_DEADLINE: Duration = Duration::from_secs(20);
+/// For a daemon that is already running to accept a call, when its health is the question.
+const PROBE_DEADLINE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -104,6 +106,24 @@ impl Client {
         }
     }
 
+    /// Fails if the shared daemon is running and does not answer. This client then goes on with a private one.
+    pub async fn probe_shared(&self) -> Result<(), Failure> {
+        if self.is_private() {
+            return Ok(());
+        }
+        let failure = match tokio::time::timeout(PROBE_DEADLINE, shared::open_running()).await {
+            Ok(Err(suspended @ Unreachable::Suspended { .. })) => suspended.into(),
+            Ok(_) => return Ok(()),
+            Err(_) => Failure::internal(format!(
+                "`wensityd` is running, and did not answer in {} s",
+                PROBE_DEADLINE.as_secs()
+            ))
+            .hint("end the `wensityd` process; the next command starts a new one"),
+        };
+        self.is_private.store(true, Ordering::Relaxed);
+        Err(failure)
+    }
+
     /// Starts the shared daemon, with no private one to fall back on.
     pub async fn start_shared(&self) -> Result<DaemonStatus, Failure> {
         before_deadline(shared::open()).await??;
@@ -170,7 +190,9 @@ impl Client {
                 Ok(stream) => return Ok(stream),
                 Err(Unreachable::Failed(failure)) => return Err(failure),
                 // For good, because the plans made from now on live in the private daemon.
-                Err(Unreachable::Blocked(_)) => self.is_private.store(true, Ordering::Relaxed),
+                Err(Unreachable::Blocked(_) | Unreachable::Suspended { .. }) => {
+                    self.is_private.store(true, Ordering::Relaxed)
+                }
             }
         }
         let mut private = self.private.lock().await;

@@ -8,6 +8,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use interprocess::local_socket::tokio::{Stream as Socket, prelude::*};
+use interprocess::local_socket::traits::StreamCommon;
 use interprocess::local_socket::{GenericFilePath, ToFsName};
 
 use super::private::{daemon_command, failed_start};
@@ -18,10 +19,16 @@ use crate::v1::Failure;
 
 /// A daemon may be on its way out as we connect, or be killed as it starts.
 const ATTEMPTS: u32 = 5;
+/// How often a daemon that has not answered yet is looked at.
+const SUSPENSION_POLL: Duration = Duration::from_millis(100);
 
 pub(super) enum Unreachable {
     /// The socket cannot be used from here, so a private daemon is the way.
     Blocked(String),
+    /// The daemon was stopped by a signal or a debugger, and will answer nobody until it is resumed.
+    Suspended {
+        pid: i32,
+    },
     Failed(Failure),
 }
 
@@ -29,6 +36,12 @@ impl From<Unreachable> for Failure {
     fn from(unreachable: Unreachable) -> Self {
         match unreachable {
             Unreachable::Failed(failure) => failure,
+            Unreachable::Suspended { pid } => {
+                Self::internal(format!("`wensityd` (pid {pid}) is suspended, and answers nothing"))
+                    .hint(format!(
+                        "resume it with `kill -CONT {pid}`, or end it with `kill -KILL {pid}`"
+                    ))
+            }
             Unreachable::Blocked(reason) => {
                 Self::internal(format!("the shared daemon cannot be used: {reason}")).hint(format!(
                     "commands still work, each with a private daemon; or set `{}`",
@@ -89,8 +102,26 @@ async fn connect(path: &Path) -> Result<Option<Stream>, Unreachable> {
         Err(error) if error.kind() == ErrorKind::PermissionDenied => return Err(blocked(error)),
         Err(_) => return Ok(None),
     };
-    let Ok(channel) = stream::channel(socket).await else { return Ok(None) };
-    Ok(stream::open(channel).await.ok())
+    let pid = socket.peer_creds().ok().and_then(|peer| peer.pid());
+    let opening = async { stream::open(stream::channel(socket).await?).await };
+    tokio::select! {
+        biased;
+        stream = opening => Ok(stream.ok()),
+        pid = suspension(pid) => Err(Unreachable::Suspended { pid }),
+    }
+}
+
+/// Ends once the process is seen to be suspended, which only Linux shows. A daemon that is merely slow is waited for.
+async fn suspension(pid: Option<i32>) -> i32 {
+    let Some(pid) = pid else { return std::future::pending().await };
+    loop {
+        tokio::time::sleep(SUSPENSION_POLL).await;
+        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+        let state = status.lines().find_map(|line| line.strip_prefix("State:"));
+        if state.is_some_and(|state| state.trim_start().starts_with(['T', 't'])) {
+            return pid;
+        }
+    }
 }
 
 /// Returns once a daemon listens: `wensityd` closes its stderr then, whether it or a rival won.

@@ -112,3 +112,25 @@ fn a_private_daemons_hub_ends_with_its_agent() {
     wait_until("the port is free", || TcpStream::connect(&page.address).is_err());
     assert_eq!(world.daemon_pid(), None);
 }
+
+#[test]
+fn an_issue_that_waits_for_an_agent_outlives_a_killed_daemon() {
+    let world = World::empty();
+    world.ok("register --project shop");
+    let page = Page::of(&world, "shop");
+    page.report(&[]);
+    let mut first = agent(&world);
+    first.tool("watch_for_issue", json!({ "timeout_seconds": 0 }));
+    assert_eq!(page.dispatch(&issue("a", "Waiting")).0, 200);
+    wait_until("the history is saved", || {
+        let files = fs::read_dir(world.project.join(".wensity/local/hub")).into_iter().flatten();
+        let mut histories = files
+            .map(|file| file.unwrap().path())
+            .filter(|path| path.extension().is_some_and(|it| it == "json"));
+        histories.any(|path| fs::read_to_string(path).unwrap().contains("Waiting"))
+    });
+    world.kill_daemon();
+    drop(first);
+    let delivery = agent(&world).tool("watch_for_issue", json!({ "project_id": "shop" }));
+    assert_eq!(delivery["issue"]["title"], "Waiting", "{delivery:#}");
+}

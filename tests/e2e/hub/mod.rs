@@ -5,3 +5,8 @@ mod browser_api;
 mod doctor;
 mod life;
 mod page;
+
+/// Starts the hub, and has a page of `project` show one issue.
+pub(crate) fn report_an_issue(world: &crate::support::World, project: &str) {
+    page::Page::of(world, project).report(&[page::issue("a", "")]);
+}

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write as _};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 use wensity_base::{Code, Error, Result};
 
 use crate::snapshot::MAX_CHARACTERS;
-use crate::store::{Versioned, replace};
+use crate::store::Versioned;
 
 const VERSION: u64 = 1;
 
@@ -78,7 +78,11 @@ impl Roots {
         let mut projects = self.read()?;
         let before = projects.insert(id.to_owned(), root.to_owned());
         let listing = serde_json::json!(Listing { version: VERSION, projects });
-        replace(&self.file, &format!("{listing:#}\n")).map_err(failed)?;
+        let mut staged = tempfile::NamedTempFile::new_in(&self.directory).map_err(failed)?;
+        writeln!(staged, "{listing:#}")
+            .and_then(|()| staged.as_file().sync_all())
+            .map_err(failed)?;
+        staged.persist(&self.file).map_err(|error| failed(error.error))?;
         Ok(before.filter(|before| before != root))
     }
 }

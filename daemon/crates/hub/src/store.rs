@@ -1,12 +1,12 @@
 //! A project's history on disk, under `.wensity/local/hub/`.
-#![expect(clippy::disallowed_methods, reason = "the hub's state is no change to the project")]
 
 use std::fs;
-use std::io::{self, ErrorKind, Write as _};
+use std::io::{self, ErrorKind};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
 use serde_json::json;
+use wensity_journal::LocalFolder;
 
 use crate::Millis;
 use crate::history::History;
@@ -89,17 +89,8 @@ impl Store {
 impl Write {
     pub(crate) fn run(&self) -> io::Result<()> {
         refuse_links(&self.root)?;
-        // One by one, so that a project that was deleted does not come back.
-        for folder in
-            FOLDERS.map(|folder| self.root.join(folder)).iter().filter(|folder| !folder.exists())
-        {
-            fs::create_dir(folder)?;
-        }
-        let ignore = self.root.join(FOLDER).join(".gitignore");
-        if !ignore.exists() {
-            replace(&ignore, "*\n")?;
-        }
-        replace(&self.file, &self.json)
+        LocalFolder::create(&self.root, "hub")?
+            .replace(self.file.file_name().unwrap_or_default(), self.json.as_bytes())
     }
 }
 
@@ -117,8 +108,10 @@ fn load(root: &Utf8Path, file: &Utf8Path, now: Millis) -> io::Result<Option<Hist
     if let Ok(Saved { history }) = serde_json::from_slice(&bytes) {
         return Ok(Some(history));
     }
-    let mut names = (now..).map(|time| Utf8PathBuf::from(format!("{file}.damaged-{time}")));
-    fs::rename(file, names.find(|name| !name.exists()).unwrap_or_default())?;
+    let name = file.file_name().unwrap_or_default();
+    let mut names = (now..).map(|time| format!("{name}.damaged-{time}"));
+    let unused = names.find(|name| !file.with_file_name(name).exists()).unwrap_or_default();
+    LocalFolder::create(root, "hub")?.rename(name, &unused)?;
     Ok(None)
 }
 
@@ -128,13 +121,4 @@ fn refuse_links(root: &Utf8Path) -> io::Result<()> {
         Some(link) => Err(io::Error::other(format!("`{link}` is a symlink"))),
         None => Ok(()),
     }
-}
-
-/// After a crash the file is the old one or the new one, whole.
-pub(crate) fn replace(file: &Utf8Path, content: &str) -> io::Result<()> {
-    let mut staged = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
-    staged.write_all(content.as_bytes())?;
-    staged.as_file().sync_all()?;
-    staged.persist(file)?;
-    Ok(())
 }

@@ -4,17 +4,18 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use fs4::TryLockError;
 use rustix::fs::{self, AtFlags, Mode, OFlags};
 use rustix::io::Errno;
 use wensity_base::{ChangeSet, Code, Error, Result};
 
-use crate::disk::{Disk, RealDisk, open_directory};
+use crate::command_lock;
+use crate::disk::{Disk, Owner, RealDisk, make_directories, open_directory};
 use crate::interrupted::Interrupted;
 use crate::record::{JOURNAL, Journal, TMP};
 use crate::recover::{self, End, Recovered};
@@ -25,6 +26,7 @@ const MAX_HOLDER_BYTES: u64 = 200;
 const NAMING_TIME: Duration = Duration::from_millis(2);
 
 pub struct ProjectLock {
+    root: Utf8PathBuf,
     real: Arc<RealDisk>,
     disk: Arc<dyn Disk>,
     directory: OwnedFd,
@@ -35,7 +37,7 @@ impl ProjectLock {
     /// Fails at once with `install_locked` if somebody holds it. Others will be told `holder`, if there is one.
     pub fn try_acquire(root: &Utf8Path, holder: &str) -> Result<Self> {
         ensure_real_directories(root)?;
-        let real = Arc::new(RealDisk { root: File::open(root).map_err(cannot_lock)?.into() });
+        let real = Arc::new(RealDisk::at(root).map_err(cannot_lock)?);
         loop {
             let (directory, mut file) = match open_lock(&real.root) {
                 // The last holder removed the folder under us.
@@ -60,7 +62,10 @@ impl ProjectLock {
             if !holder.is_empty() {
                 let _ = file.set_len(0).and_then(|()| file.write_all(holder.as_bytes()));
             }
-            return Ok(Self { disk: real.clone(), real, directory, _file: file });
+            let lock =
+                Self { root: root.to_owned(), disk: real.clone(), real, directory, _file: file };
+            command_lock::ensure_free(&lock.real)?;
+            return Ok(lock);
         }
     }
 
@@ -88,6 +93,12 @@ impl ProjectLock {
         })
     }
 
+    /// Gives the file that the client locks while it runs `command`. The project stays locked for as long as that file is.
+    pub fn prepare_command(&mut self, command: &str, umask: u32) -> Result<Utf8PathBuf> {
+        command_lock::create(&self.real, command, umask).map_err(cannot_lock)?;
+        Ok(self.root.join(command_lock::PATH))
+    }
+
     /// Makes file operation N go wrong: `kill:N`, `fail:N`, `panic:N` or `pause:N:FILE`.
     #[cfg(feature = "test-hooks")]
     pub fn inject(&mut self, fault: &str) {
@@ -99,7 +110,9 @@ impl ProjectLock {
 impl Drop for ProjectLock {
     /// The lock goes last, then a plain `rmdir`: the next holder may already be inside.
     fn drop(&mut self) {
-        let _ = write::clear_leftovers(&*self.real);
+        if command_lock::ensure_free(&self.real).is_ok() {
+            let _ = write::clear_leftovers(&*self.real);
+        }
         if fs::statat(&self.real.root, JOURNAL, AtFlags::SYMLINK_NOFOLLOW).is_err() {
             let _ = fs::unlinkat(&self.directory, LOCK_NAME, AtFlags::empty());
             let _ = fs::unlinkat(&self.real.root, TMP, AtFlags::REMOVEDIR);
@@ -123,23 +136,33 @@ pub fn has_journal(root: &Utf8Path) -> bool {
 }
 
 /// The folder of a new app, which must exist before it can be locked.
-#[expect(clippy::disallowed_methods, reason = "this is the journal")]
 pub fn create_root(root: &Utf8Path, umask: u32) -> Result<()> {
-    std::fs::DirBuilder::new()
-        .recursive(true)
-        .mode(0o777 & !umask)
-        .create(root)
+    let existing = root.ancestors().find(|folder| folder.is_dir()).unwrap_or(Utf8Path::new(""));
+    let missing = root.strip_prefix(existing).unwrap_or(root);
+    RealDisk::at(&existing.join("."))
+        .and_then(|disk| make_directories(&disk, missing.as_str(), 0o777 & !umask))
         .map_err(cannot_lock)
 }
 
 fn open_lock(root: &OwnedFd) -> Result<(OwnedFd, File), Errno> {
-    match fs::mkdirat(root, TMP, Mode::from_raw_mode(0o777)) {
-        Ok(()) | Err(Errno::EXIST) => {}
+    let is_new = match fs::mkdirat(root, TMP, Mode::from_raw_mode(0o777)) {
+        Ok(()) => true,
+        Err(Errno::EXIST) => false,
         Err(errno) => return Err(errno),
-    }
+    };
     let directory = open_directory(root, TMP)?;
     let flags = OFlags::RDWR | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let file = fs::openat(&directory, LOCK_NAME, flags, Mode::from_raw_mode(0o666))?;
+    // After a crash of root's, the project's owner must be able to take the lock and recover.
+    if let Some(owner) = Owner::inherited_from(root) {
+        if is_new {
+            owner.give(&directory);
+        }
+        // A file with a second name was not made here.
+        if fs::fstat(&file)?.st_nlink == 1 {
+            owner.give(&file);
+        }
+    }
     Ok((directory, file.into()))
 }
 

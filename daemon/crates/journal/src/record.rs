@@ -6,13 +6,14 @@
 //! | `N.old` | Entry N's file as it was |
 //! | `new.pack` | Every new content, end to end, so that one sync covers them |
 //! | `N.K.swap` | A whole file on its way into entry N's place, or out of it |
+//! | `install.lock`, `command.lock` | The locks of a change, and of its package manager |
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use wensity_base::{Code, Error, Hash, RelPath, Result};
 
-use crate::disk::{Disk, Found, split};
+use crate::disk::{Disk, Found, Owner, split};
 
 pub(crate) const TMP: &str = ".wensity-tmp";
 pub(crate) const JOURNAL: &str = ".wensity-tmp/journal.json";
@@ -36,6 +37,8 @@ pub(crate) struct Entry {
     pub before: Option<Hash>,
     pub after: Option<Hash>,
     pub mode: u32,
+    /// Absent in the journals of wensity 0.1.0, which ignores it.
+    pub owner: Option<Owner>,
     /// Where the new content lies in the pack.
     pub packed: std::ops::Range<usize>,
 }

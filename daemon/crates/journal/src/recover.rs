@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 
 use wensity_base::{Hash, RelPath};
 
-use crate::disk::{Disk, Found, ancestors, tolerating};
+use crate::disk::{Access, Disk, Found, ancestors, make_directories, split, tolerating};
 use crate::record::{
     Entry, JOURNAL, Journal, PACK, PART, TMP, backup_path, parse_swap_name, swap_path,
 };
@@ -156,7 +156,7 @@ impl Recovery<'_> {
                 (Some(_), None) => self.stage(index, entry, holding(wanted))?,
             };
             if incoming.is_some() {
-                self.make_parents(target)?;
+                make_directories(self.disk, split(target).0, 0o777 & !self.umask)?;
             }
             let spare = self.new_swap(index);
             if swap(self.disk, target, version.flatten(), incoming.as_deref(), &spare)?
@@ -214,19 +214,11 @@ impl Recovery<'_> {
         };
         let path = self.new_swap(index);
         tolerating(self.disk.remove(PART), &[ErrorKind::NotFound])?;
-        self.disk.create(PART, &bytes, entry.mode & 0o777)?;
+        let owner = entry.owner.or_else(|| self.disk.inherited_owner(entry.path.as_str()));
+        self.disk.create(PART, &bytes, Access { mode: entry.mode & 0o777, owner })?;
         self.disk.sync(&[PART])?;
         self.disk.rename(PART, &path)?;
         Ok(Some(path))
-    }
-
-    fn make_parents(&self, target: &str) -> io::Result<()> {
-        let mut parents: Vec<&str> = ancestors(target).collect();
-        parents.reverse();
-        let make = |directory| self.disk.make_directory(directory, 0o777 & !self.umask);
-        parents
-            .into_iter()
-            .try_for_each(|directory| tolerating(make(directory), &[ErrorKind::AlreadyExists]))
     }
 
     fn put_beside(

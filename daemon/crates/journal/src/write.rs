@@ -1,27 +1,25 @@
 //! The way forward, from a change set to its commit point.
 
-use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 
-use wensity_base::{ChangeSet, Code, Error, Hash, RelPath, Result};
+use wensity_base::{ChangeSet, Code, Error, RelPath, Result};
 
-use crate::disk::{Disk, Found, ancestors, tolerating};
-use crate::record::{
-    Entry, JOURNAL, Journal, PACK, PART, PRIVATE_MODE, TMP, backup_path, swap_path,
-};
+use crate::disk::{Access, Disk, tolerating};
+use crate::record::{Entry, JOURNAL, Journal, TMP, swap_path};
 use crate::recover::{self, Recovered};
+use crate::stage::stage;
 use crate::swap::{Swapped, swap};
 
 const GITIGNORE: &str = ".wensity-tmp/.gitignore";
 pub(crate) const LOCK_NAME: &str = "install.lock";
 
-enum Stop {
+pub(crate) enum Stop {
     Io(String, io::Error),
     Edited(RelPath),
     NotAFile(RelPath),
 }
 
-trait At<T> {
+pub(crate) trait At<T> {
     fn at(self, path: impl ToString) -> Result<T, Stop>;
 }
 
@@ -35,7 +33,10 @@ pub(crate) fn apply(disk: &dyn Disk, changes: &ChangeSet, umask: u32) -> Result<
     if changes.is_empty() {
         return Ok(());
     }
-    let journal = stage(disk, changes, umask).map_err(|stop| rolled_back(stop, &[]))?;
+    let journal = clear_after_predecessor(disk)
+        .at(TMP)
+        .and_then(|()| stage(disk, changes, umask))
+        .map_err(|stop| rolled_back(stop, &[]))?;
     if let Err(stop) = put_in_place(disk, &journal, umask) {
         return Err(match recover::roll_back_own_write(disk, &journal, umask) {
             Ok(files) => rolled_back(stop, &files),
@@ -70,69 +71,9 @@ fn clear_after_predecessor(disk: &dyn Disk) -> io::Result<()> {
     Ok(())
 }
 
-/// Ends with the journal in place, and nothing of the project touched.
-fn stage(disk: &dyn Disk, changes: &ChangeSet, umask: u32) -> Result<Journal, Stop> {
-    clear_after_predecessor(disk).at(TMP)?;
-    disk.create(GITIGNORE, b"*\n", 0o666 & !umask).at(GITIGNORE)?;
-    let (mut entries, mut pack, mut staged) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, (path, change)) in changes.iter().enumerate() {
-        let found = disk.read(path.as_str()).at(path)?;
-        let mode = match &found {
-            Found::Other => return Err(Stop::NotAFile(path.clone())),
-            _ if !found.is(change.before) => return Err(Stop::Edited(path.clone())),
-            // A rename would get past it, but the user has asked that the file be left alone.
-            Found::File { mode, .. } if mode & 0o222 == 0 => {
-                return Err(Stop::Io(path.to_string(), io::Error::other("it is read-only")));
-            }
-            Found::File { bytes, mode } => {
-                disk.create(&backup_path(index), bytes, PRIVATE_MODE).at(path)?;
-                staged.push(backup_path(index));
-                *mode
-            }
-            Found::Absent if is_private(path) => PRIVATE_MODE,
-            Found::Absent => 0o666 & !umask,
-        };
-        let start = pack.len();
-        if let Some(bytes) = &change.after {
-            disk.create(&swap_path(index, 0), bytes, mode).at(path)?;
-            staged.push(swap_path(index, 0));
-            pack.extend_from_slice(bytes);
-        }
-        let (before, after) = (change.before, change.after.as_ref().map(Hash::of));
-        entries.push(Entry { path: path.clone(), before, after, mode, packed: start..pack.len() });
-    }
-    let journal = Journal::new(entries, missing_directories(disk, changes)?);
-    let text = serde_json::to_vec_pretty(&journal).map_err(io::Error::other).at(JOURNAL)?;
-    disk.create(PACK, &pack, PRIVATE_MODE).at(PACK)?;
-    disk.create(PART, &text, PRIVATE_MODE).at(JOURNAL)?;
-    let synced: Vec<&str> =
-        staged.iter().map(String::as_str).chain([PACK, PART, TMP, ""]).collect();
-    disk.sync(&synced).at(TMP)?;
-    disk.rename(PART, JOURNAL).at(JOURNAL)?;
-    Ok(journal)
-}
-
-/// The undo history and the copy of a replaced config may hold secrets, such as those of `.env`.
-fn is_private(path: &RelPath) -> bool {
-    path.as_str().starts_with(".wensity/local/") || path.as_str().contains(".wensity-old")
-}
-
-fn missing_directories(disk: &dyn Disk, changes: &ChangeSet) -> Result<Vec<RelPath>, Stop> {
-    let mut exists = BTreeMap::new();
-    for (path, _) in changes.iter().filter(|(_, change)| change.before.is_none()) {
-        for directory in ancestors(path.as_str()) {
-            if exists.contains_key(directory)
-                || *exists.entry(directory).or_insert(disk.is_directory(directory).at(path)?)
-            {
-                break;
-            }
-        }
-    }
-    Ok(exists
-        .into_iter()
-        .filter(|(_, exists)| !exists)
-        .filter_map(|(path, _)| RelPath::new(path).ok())
-        .collect())
+pub(crate) fn hide_from_git(disk: &dyn Disk, umask: u32) -> io::Result<()> {
+    let access = Access { mode: 0o666 & !umask, owner: disk.inherited_owner(GITIGNORE) };
+    disk.create(GITIGNORE, b"*\n", access)
 }
 
 fn put_in_place(disk: &dyn Disk, journal: &Journal, umask: u32) -> Result<(), Stop> {

@@ -54,11 +54,24 @@ impl Session {
         {
             return Ok(Some((token, TOKEN)));
         }
-        Ok(self
-            .credentials()?
-            .get(origin, "token")
-            .and_then(Value::as_str)
-            .map(|token| (token, "credentials file")))
+        let saved = self.credentials()?.get(origin, "token").and_then(Value::as_str);
+        if saved.is_some_and(|token| bearer(token).is_err()) {
+            let message = format!("the token that is saved for `{origin}` is damaged");
+            return Err(Error::new(Code::ConfigInvalid, message)
+                .hint("run `wensity login` for that registry again"));
+        }
+        Ok(saved.map(|token| (token, "credentials file")))
+    }
+
+    /// Public items need no token, so damaged credentials are reported only when a registry asks for one.
+    fn usable_token_for(&self, origin: &str) -> Option<(&str, &'static str)> {
+        self.token_for(origin).ok().flatten()
+    }
+
+    /// What is wrong with the user's files of tokens and grants.
+    pub fn check_own_files(&self) -> Vec<Error> {
+        let files = [self.caller.credentials_file(), self.trust_file()];
+        files.into_iter().filter_map(|file| OriginFile::read(file).err()).collect()
     }
 
     pub(crate) fn headers_for(&self, endpoint: &Endpoint) -> Result<HeaderMap> {
@@ -69,7 +82,7 @@ impl Session {
         let mut headers = headers.clone();
         if !headers.contains_key(AUTHORIZATION) {
             headers.extend(
-                self.token_for(&origin)?
+                self.usable_token_for(&origin)
                     .map(|(token, _)| bearer(token))
                     .transpose()?
                     .map(|value| (AUTHORIZATION, value)),
@@ -80,11 +93,12 @@ impl Session {
 
     /// With no token, a Pro item is refused without a request for it.
     pub(crate) async fn ensure_may_ask_for(&self, namespace: &str, name: &str) -> Result<()> {
-        if namespace != WENSITY || self.token_for(&self.wensity_origin()?)?.is_some() {
+        if namespace != WENSITY || self.usable_token_for(&self.wensity_origin()?).is_some() {
             return Ok(());
         }
         match self.index(namespace, Freshness::Cached).await {
             Ok(index) if index.get(name).is_some_and(|entry| entry.is_pro()) => {
+                self.token_for(&self.wensity_origin()?)?;
                 Err(self.login_needed(&format!("`{namespace}/{name}` is a Pro item"), namespace))
             }
             Err(error) if error.code == Code::NetworkError => Err(error),
@@ -132,6 +146,11 @@ impl Session {
         sent_credentials: bool,
     ) -> Error {
         let (origin, namespace) = (endpoint.shown_origin(), namespace.unwrap_or(UNNAMED));
+        if !sent_credentials
+            && let Some(Err(damage)) = endpoint.origin().map(|origin| self.token_for(&origin))
+        {
+            return damage;
+        }
         if reply.status != 401 {
             let error = Error::new(
                 Code::EntitlementRequired,
@@ -219,7 +238,9 @@ impl Session {
         if endpoint.has_own_authorization() {
             warnings.push(format!("the `Authorization` header of {namespace} in `registries` is sent instead of this token; remove it"));
         }
-        match self.token_for(&origin)? {
+        // A file that cannot take the token is reported before the token is sent anywhere.
+        self.credentials()?;
+        match self.usable_token_for(&origin) {
             Some((_, TOKEN)) => {
                 warnings.push(format!("`{TOKEN}` is set, and is sent instead of this token"))
             }

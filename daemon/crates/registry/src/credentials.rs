@@ -103,5 +103,5 @@ impl OriginFile {
 
 fn damaged(path: &Utf8Path, cause: impl std::fmt::Display) -> Error {
     Error::new(Code::ConfigInvalid, format!("cannot read `{path}`: {cause}"))
-        .hint("mend it or move it aside; it was not changed")
+        .hint("mend it, or move it aside and run `wensity login` or `wensity trust` again; it was not changed")
 }

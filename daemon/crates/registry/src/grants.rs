@@ -55,7 +55,7 @@ impl Session {
             .detail("variables", missing))
     }
 
-    fn trust_file(&self) -> Option<Utf8PathBuf> {
+    pub(crate) fn trust_file(&self) -> Option<Utf8PathBuf> {
         Some(self.caller.config_directory()?.join(TRUST_FILE))
     }
 }

@@ -33,6 +33,9 @@ pub(super) fn check(context: &Context<'_>) -> Findings {
         ),
         Err(error) => findings.error("lockfile", Fail, &error),
     }
+    if let Err(error) = wensity_journal::check_no_command_runs(&location.root) {
+        findings.error("lock", Warn, &error);
+    }
     // Telling a crash from a write in progress would take the lock, and this only reads.
     if wensity_journal::has_journal(&location.root) {
         findings.problem(

@@ -11,6 +11,10 @@ use crate::site::Site;
 pub(super) async fn check(call: &Call, findings: &mut Findings) {
     // A project that cannot be read has been reported.
     let Ok(site) = Site::of(call).await else { return };
+    let damage = site.registries.check_own_files();
+    for error in &damage {
+        findings.error("credentials", Fail, error);
+    }
     call.progress("Asking the registries");
     let (session, namespaces) = (&site.registries, site.searched_registries());
     let ask = |namespace| {
@@ -36,6 +40,7 @@ pub(super) async fn check(call: &Call, findings: &mut Findings) {
             Ok((None, _)) if namespace == WENSITY => {
                 findings.pass(&id, "not logged in; free items need no account")
             }
+            Err(error) if damage.iter().any(|known| known.message == error.message) => {}
             Err(error) if index.is_ok() => findings.error(&id, Fail, &error),
             _ => {}
         }

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Disk, Found};
+use super::{Access, Disk, Found, Owner};
 
 pub(crate) struct Hooked<D, H> {
     disk: D,
@@ -40,14 +40,18 @@ where
         self.before("list")?.list(directory)
     }
 
+    fn inherited_owner(&self, path: &str) -> Option<Owner> {
+        self.disk.inherited_owner(path)
+    }
+
     /// A failed write leaves part of the file, as a full disk does.
-    fn create(&self, path: &str, bytes: &[u8], mode: u32) -> io::Result<()> {
+    fn create(&self, path: &str, bytes: &[u8], access: Access) -> io::Result<()> {
         self.before("create")?;
         if let Err(error) = self.before("write") {
-            self.disk.create(path, &bytes[..bytes.len() / 2], mode)?;
+            self.disk.create(path, &bytes[..bytes.len() / 2], access)?;
             return Err(error);
         }
-        self.disk.create(path, bytes, mode)
+        self.disk.create(path, bytes, access)
     }
 
     fn make_directory(&self, path: &str, mode: u32) -> io::Result<()> {

@@ -1,13 +1,14 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use camino::Utf8Path;
 use rustix::fs::{self, AtFlags, Mode, OFlags, RawMode, RenameFlags};
 use rustix::io::Errno;
 
-use super::{Disk, Found, split};
+use super::{Access, Disk, Found, Owner, ancestors, split};
 
 /// A disk takes several syncs at once in little more time than one.
 const SYNC_THREADS: usize = 8;
@@ -27,6 +28,16 @@ pub(crate) fn open_directory(parent: impl AsFd, name: &str) -> Result<OwnedFd, E
 }
 
 impl RealDisk {
+    pub(crate) fn at(root: &Utf8Path) -> io::Result<Self> {
+        Ok(Self { root: File::open(root)?.into() })
+    }
+
+    /// Unlike `rename`, it replaces `to`. Never for a file of the user's.
+    pub(crate) fn rename_over(&self, from: &str, to: &str) -> io::Result<()> {
+        let ((source, from), (target, to)) = (self.parent(from)?, self.parent(to)?);
+        Ok(fs::renameat(source, from, target, to)?)
+    }
+
     fn directory(&self, path: &str) -> Result<OwnedFd, Errno> {
         let mut names = path.split('/');
         let first = names.next().filter(|name| !name.is_empty()).unwrap_or(".");
@@ -38,7 +49,7 @@ impl RealDisk {
         Ok((self.directory(directory)?, if name.is_empty() { "." } else { name }))
     }
 
-    fn open(&self, path: &str) -> Result<File, Errno> {
+    pub(crate) fn open(&self, path: &str) -> Result<File, Errno> {
         let (parent, name) = self.parent(path)?;
         // Without `NONBLOCK`, opening a named pipe would hang.
         fs::openat(parent, name, READ | OFlags::NONBLOCK, Mode::empty()).map(File::from)
@@ -63,7 +74,7 @@ impl Disk for RealDisk {
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        Ok(Found::File { bytes, mode: metadata.mode() & 0o777 })
+        Ok(Found::File { bytes, access: Access::of(&metadata) })
     }
 
     fn is_directory(&self, path: &str) -> io::Result<bool> {
@@ -82,23 +93,37 @@ impl Disk for RealDisk {
         Ok(names)
     }
 
-    fn create(&self, path: &str, bytes: &[u8], mode: u32) -> io::Result<()> {
+    fn inherited_owner(&self, path: &str) -> Option<Owner> {
+        if !rustix::process::geteuid().is_root() {
+            return None;
+        }
+        let nearest = ancestors(path).chain([""]).find_map(|folder| self.directory(folder).ok());
+        Owner::inherited_from(nearest?)
+    }
+
+    fn create(&self, path: &str, bytes: &[u8], access: Access) -> io::Result<()> {
         let (parent, name) = self.parent(path)?;
         let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
         let mut file = File::from(fs::openat(parent, name, flags, Mode::RUSR | Mode::WUSR)?);
         file.write_all(bytes)?;
         // The mode is the caller's, whatever the daemon's umask. Some file systems have no modes.
-        let _ = file.set_permissions(std::fs::Permissions::from_mode(mode));
+        let _ = file.set_permissions(std::fs::Permissions::from_mode(access.mode));
+        if let Some(owner) = access.owner {
+            owner.give(&file);
+        }
         Ok(())
     }
 
     fn make_directory(&self, path: &str, mode: u32) -> io::Result<()> {
         let (parent, name) = self.parent(path)?;
         fs::mkdirat(&parent, name, Mode::RWXU)?;
-        let directory = open_directory(parent, name)?;
+        let directory = open_directory(&parent, name)?;
         // A shared folder passes its set-group bit down.
         let inherited = Mode::from_raw_mode(fs::fstat(&directory)?.st_mode) & Mode::SGID;
-        let _ = fs::fchmod(directory, Mode::from_raw_mode(mode as RawMode) | inherited);
+        let _ = fs::fchmod(&directory, Mode::from_raw_mode(mode as RawMode) | inherited);
+        if let Some(owner) = Owner::inherited_from(parent) {
+            owner.give(directory);
+        }
         Ok(())
     }
 

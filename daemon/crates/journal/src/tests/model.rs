@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::sync::Mutex;
 
-use crate::disk::{Disk, Found, split};
+use crate::disk::{Access, Disk, Found, Owner, split};
 
 type Inode = usize;
 /// A folder, and a name in it.
@@ -194,7 +194,7 @@ impl Disk for Model {
             None => Found::Absent,
             Some(Node::Directory) => Found::Other,
             Some(Node::File { bytes, mode, .. }) => {
-                Found::File { bytes: bytes.clone(), mode: *mode }
+                Found::File { bytes: bytes.clone(), access: Access { mode: *mode, owner: None } }
             }
         })
     }
@@ -209,7 +209,11 @@ impl Disk for Model {
         Ok(state.children(directory).map(|(name, _)| name.to_owned()).collect())
     }
 
-    fn create(&self, path: &str, bytes: &[u8], mode: u32) -> io::Result<()> {
+    fn inherited_owner(&self, _: &str) -> Option<Owner> {
+        None
+    }
+
+    fn create(&self, path: &str, bytes: &[u8], Access { mode, .. }: Access) -> io::Result<()> {
         self.state
             .lock()
             .unwrap()

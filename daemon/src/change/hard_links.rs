@@ -1,0 +1,34 @@
+//! A write puts a new file in the old one's place, so the old file's other names keep the old content.
+
+use std::os::unix::fs::MetadataExt;
+use std::sync::Arc;
+
+use wensity_project::Location;
+
+use super::{Planner, path_from_project};
+
+/// `planner`, with a warning in each plan that parts a file from its hard links.
+pub(super) fn with_warning(planner: Planner, location: &Location) -> Planner {
+    let location = location.clone();
+    Arc::new(move |consent| {
+        let mut plan = planner(consent)?;
+        let linked: Vec<String> = plan
+            .changes
+            .iter()
+            .filter(|(_, change)| change.before.is_some() && change.after.is_some())
+            .map(|(path, _)| path)
+            .filter(|path| path.ensure_not_reserved().is_ok())
+            .filter(|path| {
+                location.root.join(path.as_str()).metadata().is_ok_and(|file| file.nlink() > 1)
+            })
+            .map(|path| path_from_project(&location, path))
+            .collect();
+        if !linked.is_empty() {
+            plan.warnings.push(format!(
+                "this change breaks the hard link of `{}`: the other names keep the old content; link them again with `ln -f`, or use a symlink",
+                linked.join("`, `")
+            ));
+        }
+        Ok(plan)
+    })
+}

@@ -1,0 +1,23 @@
+//! The invariants of `docs/architecture.md` that neither the compiler nor Clippy can keep.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::Run;
+
+#[test]
+fn the_clients_depend_on_no_crate_of_the_daemon() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["metadata", "--format-version=1", "--no-deps", "--offline"]);
+    let workspace = Run::of(cargo.current_dir(env!("CARGO_MANIFEST_DIR"))).exits(0).json();
+    let local_dependencies = |name: &str| -> Vec<&Value> {
+        let packages = workspace["packages"].as_array().unwrap();
+        let package = packages.iter().find(|package| package["name"] == name).unwrap();
+        let dependencies = package["dependencies"].as_array().unwrap().iter();
+        dependencies.filter(|it| it["path"].is_string()).map(|it| &it["name"]).collect()
+    };
+    assert_eq!(local_dependencies("wensity-cli"), ["wensity-proto"]);
+    assert_eq!(local_dependencies("wensity-mcp-shim"), ["wensity-proto"]);
+    assert_eq!(local_dependencies("wensity-proto"), [""; 0]);
+}
