@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use wensity_base::{Code, Error, Result, limits};
 use wensity_planner::{Sources, Wish};
 use wensity_project::without_script_extension;
-use wensity_registry::{Address, Freshness, Resolved, Role, SHADCN, Session};
+use wensity_registry::{Address, FILE_WITHOUT_CONTENT, Freshness, Resolved, Role, SHADCN, Session};
 
 use crate::call::Call;
 use crate::site::Reader;
@@ -21,16 +21,20 @@ pub(crate) async fn all(
     path: Option<String>,
 ) -> Result<Sources> {
     call.progress("Downloading");
-    complete(
-        reader,
-        session,
-        Sources { items: session.resolve(addresses).await?, ..Sources::default() },
-        path,
-    )
-    .await
+    let items = session.resolve(addresses).await?;
+    let warnings = addresses.iter().filter_map(|it| unrecorded_parameters(session, it)).collect();
+    complete(reader, session, Sources { items, warnings, ..Sources::default() }, path).await
 }
 
-/// One that cannot be had costs a warning, unless none can.
+fn unrecorded_parameters(session: &Session, address: &Address) -> Option<String> {
+    let names = address.unrecorded_parameters().join("`, `");
+    (!names.is_empty()).then(|| {
+        let id = session.id(address);
+        format!("{id} is recorded without `{names}`, which looks like a secret; give the whole address to `wensity update`")
+    })
+}
+
+/// One that cannot be had costs a warning, unless none can. A file without content fails them all.
 pub(crate) async fn each(
     call: &Call,
     reader: &Reader,
@@ -57,8 +61,14 @@ pub(crate) async fn each(
                 sources.items.extend(closure);
             }
             Err(error) if error.code == Code::TrustRequired && call.can_ask() => return Err(error),
+            Err(error) if error.details.contains_key(FILE_WITHOUT_CONTENT) => {
+                let others = (ids.len() > 1).then_some("to go on without it, name the other items");
+                return Err(others.into_iter().fold(error, Error::hint));
+            }
             Err(error) => {
-                sources.warnings.push(format!("{id} was left as it is: {error}"));
+                let remedy = error.hints.first().filter(|_| error.code == Code::AuthRequired);
+                let remedy = remedy.map(|hint| format!("; {hint}")).unwrap_or_default();
+                sources.warnings.push(format!("{id} was left as it is: {error}{remedy}"));
                 first_error = first_error
                     .or(Some(error)
                         .filter(|error| error.code != Code::UnknownItem || ids.len() == 1));

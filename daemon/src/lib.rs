@@ -1,6 +1,7 @@
 //! The service: socket, request handling, plan records and the lock manager. It wires the crates under
 //! `crates/` together and holds no domain logic.
 
+mod apps;
 mod call;
 mod change;
 mod clock;
@@ -14,5 +15,6 @@ mod service;
 mod site;
 mod state;
 mod test_hooks;
+mod typed_names;
 
 pub use process::main;

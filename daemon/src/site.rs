@@ -9,6 +9,7 @@ use wensity_project::{Disk, Draft, Files, Location, Project};
 use wensity_proto::v1::Question;
 use wensity_registry::{Caller, Client, Config, Session, WENSITY};
 
+use crate::apps;
 use crate::call::{Call, blocking};
 use crate::change::{Consent, Planner};
 
@@ -52,7 +53,11 @@ pub(crate) async fn locate(call: &Call) -> Result<Location> {
             )
             .hint("pass `projectPath`"));
         }
-        Ok(location)
+        if permissions.may_work_at_bare_root {
+            Ok(location)
+        } else {
+            apps::only_app_or(&disk, location)
+        }
     })
     .await
 }
@@ -107,10 +112,14 @@ impl Reader {
 }
 
 impl Site {
-    /// With the caller's project, if there is one.
+    /// With the caller's project, if there is one. At a workspace's root that may be its one app.
     pub(crate) async fn of(call: &Call) -> Result<Self> {
-        match Reader::of(call).await {
-            Ok(reader) => Self::at(call, &reader).await,
+        match locate(call).await {
+            Ok(location) => {
+                let disk = disk(call);
+                let location = blocking(move || apps::only_app_or(&disk, location)).await?;
+                Self::at(call, &Reader::at(call, location)).await
+            }
             Err(error) if error.code == Code::ProjectNotFound && call.directory()?.is_dir() => {
                 Ok(Self { reader: None, project: None, registries: session(call, None)? })
             }

@@ -12,6 +12,7 @@ use super::maintain::download_installed;
 use crate::call::Call;
 use crate::change::{path_from_project, unified_diff};
 use crate::site::{Reader, asking_for_trust};
+use crate::typed_names;
 
 pub(super) async fn outdated(call: Arc<Call>, _: OutdatedRequest) -> Result<OutdatedItems> {
     let reader = Reader::of(&call).await?;
@@ -60,6 +61,7 @@ pub(super) async fn diff(
         ),
         false => None,
     };
+    let items = typed_names::offline(&call, &reader, items).await?;
     let work = move |context: &planner::Context<'_>| {
         let (diffs, warnings) = match &sources {
             Some(sources) => planner::upstream_diffs(context, sources)?,

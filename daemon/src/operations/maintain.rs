@@ -14,8 +14,8 @@ use wensity_registry::{Address, Freshness};
 
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
-use crate::download;
 use crate::site::{self, Reader, Site};
+use crate::{download, typed_names};
 
 enum Maintenance {
     Update(Vec<String>, UpdateOptions),
@@ -99,7 +99,8 @@ impl Intent for Maintenance {
                     reader.planner(move |context| planner::update(context, &sources, options))
                 }
                 Self::Remove(options) => {
-                    let options = options.clone();
+                    let mut options = options.clone();
+                    options.items = typed_names::offline(call, &reader, options.items).await?;
                     reader.planner(move |context| planner::remove(context, &options))
                 }
                 Self::Adopt(addresses) => {
@@ -128,8 +129,10 @@ pub(super) async fn download_installed(
     reader: &Reader,
     names: Vec<String>,
 ) -> Result<Sources> {
+    let session = Site::at(call, reader).await?.registries;
+    let names = typed_names::with_session(reader, &session, names).await?;
     let ids = reader.read(move |context| planner::installed_ids(context, &names)).await?;
-    download::each(call, reader, &Site::at(call, reader).await?.registries, &ids).await
+    download::each(call, reader, &session, &ids).await
 }
 
 /// The items that are named like a file of the project.

@@ -27,7 +27,7 @@ use wensity_proto::v1::request::Operation as Requested;
 use wensity_proto::v1::{ApplyRequest, ChangeResult};
 
 use crate::call::Call;
-use crate::change;
+use crate::{apps, change};
 
 /// The operation's name for the log, and its work.
 type Dispatched = (&'static str, BoxFuture<'static, Result<Outcome>>);
@@ -94,7 +94,14 @@ where
     O: Operation + 'static,
     Work: Future<Output = Result<O::Output>> + Send + 'static,
 {
-    (O::NAME, handler(call, request).map(|output| output.map(O::into_outcome)).boxed())
+    let work = handler(call.clone(), request).map(|output| output.map(O::into_outcome));
+    let explained = async move {
+        match work.await {
+            Ok(outcome) => Ok(outcome),
+            Err(error) => Err(apps::explain(&call, error).await),
+        }
+    };
+    (O::NAME, explained.boxed())
 }
 
 async fn apply(call: Arc<Call>, request: ApplyRequest) -> Result<ChangeResult> {

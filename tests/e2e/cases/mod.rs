@@ -11,6 +11,7 @@ mod placement;
 mod saved_forms;
 mod styles;
 mod twins;
+mod workspace_root;
 
 use serde_json::{Value, json};
 

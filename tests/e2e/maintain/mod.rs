@@ -1,5 +1,6 @@
 //! The life of installed items.
 
+mod addresses;
 mod history;
 mod remove;
 mod sequences;

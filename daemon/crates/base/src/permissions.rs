@@ -20,6 +20,8 @@ pub struct Permissions {
     pub may_discover_registries: bool,
     /// Take `/` or the home directory for a project. An agent's host starts it there for want of anything better.
     pub may_work_in_home: bool,
+    /// Change a workspace's root when only its one app has registries. Otherwise that app is the project.
+    pub may_work_at_bare_root: bool,
     /// Try an origin that keeps failing. A person who has just mended their network should not have to wait.
     pub may_retry_failing_origin: bool,
     /// Be told what was learnt of an item minutes ago. A person may be editing the registry.
@@ -42,6 +44,7 @@ impl Permissions {
         may_fetch_any_address: true,
         may_discover_registries: true,
         may_work_in_home: true,
+        may_work_at_bare_root: true,
         may_retry_failing_origin: true,
         may_get_cached_item_details: false,
         may_run_private_plans: false,
@@ -59,6 +62,7 @@ impl Permissions {
         may_fetch_any_address: false,
         may_discover_registries: false,
         may_work_in_home: false,
+        may_work_at_bare_root: false,
         may_retry_failing_origin: false,
         may_get_cached_item_details: true,
         may_run_private_plans: true,

@@ -5,6 +5,7 @@ use url::Url;
 use wensity_base::{Code, Error, Result, paths};
 
 use crate::http::check_url;
+use crate::query;
 
 pub const WENSITY: &str = "@wensity";
 pub const SHADCN: &str = "@shadcn";
@@ -26,8 +27,7 @@ impl Address {
             return Err(invalid(&text[..text.floor_char_boundary(40)]));
         }
         if !text.starts_with(['.', '/', '@']) && text.contains("://") {
-            let url = Url::parse(text)
-                .map_err(|_| invalid(text.split('?').next().unwrap_or_default()))?;
+            let url = Url::parse(text).map_err(|_| invalid(text))?;
             return check_url(&url, Code::InvalidInput).map(|()| Self::Url(url));
         }
         if text.ends_with(".json") && !text.starts_with('@') {
@@ -62,20 +62,24 @@ impl Address {
         }
     }
 
-    /// Where the same registry would have the item `name`.
+    /// Where the same registry would have the item `name`, in the same variant.
     pub fn sibling(&self, name: &str) -> Option<Self> {
         match self {
             Self::Named { namespace, .. } => Some(Self::named(namespace, name)),
-            Self::Url(url) => url.join(&format!("./{name}.json")).ok().map(Self::Url),
+            Self::Url(url) => {
+                let mut sibling = url.join(&format!("./{name}.json")).ok()?;
+                sibling.set_query(query::public(url).query());
+                Some(Self::Url(sibling))
+            }
             Self::File(path) => Some(Self::File(path.with_file_name(format!("{name}.json")))),
         }
     }
 
-    /// What results and the lockfile call it: no query, which may hold a secret, and no absolute path.
+    /// What results and the lockfile call it: an address to fetch it from again, with no secret and no absolute path.
     pub fn id(&self, project: &Utf8Path) -> String {
         match self {
             Self::Named { namespace, name } => format!("{namespace}/{name}"),
-            Self::Url(url) => url[..url::Position::AfterPath].to_owned(),
+            Self::Url(url) => query::public(url).into(),
             Self::File(path) => paths::dotted(project, path),
         }
     }
@@ -95,6 +99,8 @@ pub fn check_namespace(namespace: &str) -> Result<()> {
 }
 
 fn invalid(text: &str) -> Error {
+    // The query may hold a secret.
+    let text = text.split_once('?').map_or(text.to_owned(), |(path, _)| format!("{path}?…"));
     Error::new(Code::InvalidInput, format!("`{text}` does not name an item")).hint(
         "name one like `button`, `@acme/button`, `https://host/r/button.json` or `./button.json`",
     )
@@ -116,6 +122,11 @@ mod tests {
         assert_eq!(id("@acme/forms/login").unwrap(), "@acme/forms/login");
         assert_eq!(id("../r/a.json").unwrap(), "./r/a.json");
         assert_eq!(id("https://a.test/r/a.json?key=secret").unwrap(), "https://a.test/r/a.json");
+        assert_eq!(id("https://a.test/a?token=1&style=b#c").unwrap(), "https://a.test/a?style=b");
+        assert_eq!(
+            id("a.test/a?token=1").unwrap_err().message,
+            "`a.test/a?…` does not name an item"
+        );
         for text in [
             "",
             "@acme",

@@ -11,6 +11,7 @@ use url::Url;
 use wensity_base::{Code, Error, Result, paths};
 
 use crate::http::check_url;
+use crate::query;
 use crate::variables::Expander;
 
 /// An entry of `registries`.
@@ -30,7 +31,7 @@ pub(crate) enum Place {
 
 pub(crate) struct Endpoint {
     pub place: Place,
-    /// For messages and the lockfile: no variable is expanded in it, and it has no query.
+    /// For messages and the lockfile: no variable is expanded in it, and it has no secret.
     pub shown: String,
     /// `None` when a request sends none of the user's variables.
     pub personal: Option<Personal>,
@@ -63,7 +64,8 @@ impl Template {
     pub(crate) fn name_in<'a>(&self, url: &'a Url, style: &str) -> Option<&'a str> {
         let template = self.url.replace("{style}", style);
         let (before, after) = template.split_once("{name}")?;
-        url.as_str().strip_prefix(before)?.strip_suffix(after)
+        // A query that the template lacks makes it another variant, or carries a token.
+        url.as_str().strip_prefix(before)?.strip_suffix(after).filter(|it| !it.contains(['?', '&']))
     }
 
     pub(crate) fn fill(
@@ -117,7 +119,7 @@ impl Template {
 
 impl Endpoint {
     pub(crate) fn at(url: Url) -> Self {
-        let shown = url[..url::Position::AfterPath].to_owned();
+        let shown = query::public(&url).into();
         Self { place: Place::Remote { url, headers: HeaderMap::new() }, shown, personal: None }
     }
 

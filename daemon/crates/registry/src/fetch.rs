@@ -9,7 +9,7 @@ use wensity_base::{Code, Error, Result};
 
 use crate::endpoint::{Endpoint, Place};
 use crate::http::{Reply, Request};
-use crate::{Session, WENSITY};
+use crate::{Session, WENSITY, query};
 
 impl Session {
     /// `None` if there is no such file.
@@ -45,8 +45,15 @@ impl Session {
             304 if etag.is_some() => Ok(Some(reply)),
             404 | 410 => Ok(None),
             401..=403 => {
-                let sent_credentials = !headers.is_empty() || url.query().is_some();
+                let has_token_in_url = match namespace {
+                    Some(_) => url.query().is_some(),
+                    None => query::secrets(url).next().is_some(),
+                };
+                let sent_credentials = !headers.is_empty() || has_token_in_url;
                 let mut error = self.refusal(endpoint, namespace, &reply, sent_credentials);
+                if namespace.is_none() && !sent_credentials && reply.redirected_to.is_none() {
+                    error.hints.insert(0, token_in_url_hint(&endpoint.shown));
+                }
                 error.hints.extend(Self::stated_reason(&reply, url, &endpoint.shown, &headers));
                 Err(error)
             }
@@ -57,6 +64,13 @@ impl Session {
             .hint("check the registry's address")),
         }
     }
+}
+
+fn token_in_url_hint(id: &str) -> String {
+    let separator = if id.contains('?') { '&' } else { '?' };
+    format!(
+        "a token in an address is never saved; give it each time, as in `wensity update '{id}{separator}token=…'`"
+    )
 }
 
 fn read_local(path: &Utf8Path, shown: &str, limit: Limit) -> Result<Option<Reply>> {

@@ -12,8 +12,14 @@ use crate::{Address, SHADCN, Session, WENSITY};
 impl Session {
     pub(crate) async fn locate(&self, address: &Address) -> Result<Endpoint> {
         match address {
-            Address::Named { namespace, name } => self.endpoint(namespace, name).await,
-            Address::Url(url) => Ok(Endpoint::at(url.clone())),
+            Address::Named { namespace, name } => {
+                let mut endpoint = self.endpoint(namespace, name).await?;
+                if let Place::Remote { url, .. } = &mut endpoint.place {
+                    *url = self.with_secrets(url);
+                }
+                Ok(endpoint)
+            }
+            Address::Url(url) => Ok(Endpoint::at(self.with_secrets(url))),
             Address::File(path) => Ok(Endpoint {
                 place: Place::Local(path.clone()),
                 shown: address.id(&self.config.directory),

@@ -9,6 +9,9 @@ use wensity_base::{Code, Error, Result, limits, suggest};
 use crate::http::is_loopback;
 use crate::{Address, Download, Freshness, SHADCN, STARTER, Session, WENSITY, starter};
 
+/// The detail of an error that names a file which its registry sent without content.
+pub const FILE_WITHOUT_CONTENT: &str = "fileWithoutContent";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Requested,
@@ -44,7 +47,10 @@ type Found = HashMap<Address, (Arc<Download>, Vec<Address>)>;
 
 impl Session {
     /// The requested items in order, then what they need, nearest first. Cycles are legal.
+    /// Every file of the result has its content, and no address holds a secret.
     pub async fn resolve(&self, requested: &[Address]) -> Result<Vec<Resolved>> {
+        let requested: &Vec<Address> =
+            &requested.iter().map(|address| self.hold_secrets(address)).collect();
         let (mut parents, mut running) = (Parents::new(), FuturesUnordered::new());
         let fetch = |address: Address, depth: usize| async move {
             (self.item(&address).await, address, depth)
@@ -90,6 +96,8 @@ impl Session {
                     ));
                 }
             };
+            self.ensure_contents(&address, &download)
+                .map_err(|error| self.with_chain(error, &address, &parents))?;
             files += download.item.files.len();
             limits::PLAN_FILES.check(files, "this plan")?;
             let needs = self.needs_of(&address, &download)?;
@@ -106,6 +114,17 @@ impl Session {
         }
         self.refuse_unknown(requested, &unknown).await?;
         Ok(self.in_order(requested, found))
+    }
+
+    /// A file that is listed without its content would pass for one that the item has dropped.
+    fn ensure_contents(&self, address: &Address, download: &Download) -> Result<()> {
+        let Some(file) = download.item.files.iter().find(|file| file.content.is_none()) else {
+            return Ok(());
+        };
+        let message = format!("`{}` lists `{}` without its content", self.id(address), file.path);
+        Err(Error::new(Code::RegistryInvalid, message)
+            .hint("nothing was changed; try again later, or tell the registry's owner")
+            .detail(FILE_WITHOUT_CONTENT, file.path.as_str()))
     }
 
     async fn refuse_unknown(
@@ -186,7 +205,7 @@ impl Session {
                 (Address::Url(url), Some(false)) if is_loopback(url) => {
                     Err(invalid(format!("is remote, and may not depend on `{}`", self.id(&need))))
                 }
-                _ => Ok(self.by_name_if_known(need)),
+                _ => Ok(self.hold_own_secrets(&self.by_name_if_known(need))),
             }
         };
         download

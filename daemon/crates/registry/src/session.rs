@@ -16,6 +16,7 @@ use crate::credentials::OriginFile;
 use crate::endpoint::{Endpoint, Place};
 use crate::http::{Arriving, Network, is_loopback};
 use crate::item::parse_json;
+use crate::url_secrets::UrlSecrets;
 use crate::variables::DotEnv;
 use crate::{Address, Cache, Caller, Freshness, Index, Item, SHADCN, STARTER, WENSITY, starter};
 
@@ -67,6 +68,7 @@ pub struct Session {
     pub(crate) arriving: Arriving,
     pub(crate) dot_env: OnceLock<DotEnv>,
     pub(crate) discovered: Mutex<BTreeMap<String, String>>,
+    pub(crate) url_secrets: Mutex<UrlSecrets>,
     downloads: Mutex<HashMap<Address, Downloaded>>,
 }
 
@@ -93,6 +95,7 @@ impl Registries {
             arriving,
             dot_env,
             discovered,
+            url_secrets: Mutex::default(),
             downloads,
         }
     }
@@ -141,11 +144,16 @@ impl Session {
 
     /// Downloads it, once a call and never from a cache, so that the registry decides on access each time.
     pub async fn item(&self, address: &Address) -> Result<Arc<Download>> {
+        // A refusal of a URL without its token says nothing of the same URL with it.
+        let requested = match address {
+            Address::Url(url) => Address::Url(self.with_secrets(url)),
+            _ => address.clone(),
+        };
         let cell = self
             .downloads
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .entry(address.clone())
+            .entry(requested)
             .or_default()
             .clone();
         cell.get_or_init(|| async { self.download(address).await.map(Arc::new) }).await.clone()

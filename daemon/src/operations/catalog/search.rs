@@ -44,7 +44,13 @@ pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<Sear
     {
         (request.registry, request.query) = (Some(namespace.to_owned()), Some(name.to_owned()));
     }
-    let (shelves, warnings) = shelves(call, &site, &installed, &request).await?;
+    let (shelves, mut warnings) = shelves(call, &site, &installed, &request).await?;
+    if let Some(reader) = &site.reader
+        && site.registries.config.registries.is_empty()
+        && given(&request.registry).is_none()
+    {
+        warnings.extend(crate::apps::hint(call, reader.location.clone()).await);
+    }
     let model = match given(&request.similar_to) {
         Some(item) => Some(model(call, &site.registries, item).await?),
         None => None,
