@@ -162,6 +162,18 @@ fn a_rule_elsewhere_is_not_taken_for_a_block_that_the_user_deleted() {
 }
 
 #[test]
+fn the_users_empty_blocks_and_media_query_stay() {
+    let (added, records) = add(SHEET, &glow("1px"));
+    let empty = ".dark {}\n@media print { .dark {} }\n";
+    assert_eq!(removed(&format!("{added}{empty}"), &records), format!("{SHEET}{empty}"));
+
+    let sheet = ":root { --a: 0; }\n@media (prefers-color-scheme: dark) { :root { --a: 1; } }\n";
+    let (added, records) = add(sheet, &glow("1px"));
+    let rest = removed(&added.replace("--a: 1;", ""), &records);
+    assert_eq!(tokens(&rest), tokens(&sheet.replace("--a: 1;", "")));
+}
+
+#[test]
 fn a_repeat_in_the_same_block_stays() {
     let (added, records) = add(SHEET, &glow("1px"));
     let repeat = |text: &str| text.replace(".dark {", ".dark {\n  --glow:1px;");
