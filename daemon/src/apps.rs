@@ -39,8 +39,8 @@ pub(crate) async fn explain(call: &Call, mut error: Error) -> Error {
 
 /// For a caller at a root: which folders have registries, and how to name one.
 pub(crate) async fn hint(call: &Call, location: Location) -> Option<String> {
-    let disk = site::disk(call);
-    let members = blocking(move || members_with_registries(&disk, &location)).await.ok()?;
+    let disk = call.first_look.clone();
+    let members = blocking(move || members_with_registries(&*disk, &location)).await.ok()?;
     let folders: Vec<String> = members.iter().map(|member| member.location.key()).collect();
     let option = match call.client() {
         Client::Cli => "--cwd",

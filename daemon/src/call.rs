@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use tokio::sync::{Mutex, mpsc};
 use tonic::{Status, Streaming};
 use wensity_base::{Code, Error, Permissions, Result};
+use wensity_project::{Disk, Files, Remembered};
 use wensity_proto::v1::{
     Caller, ClientKind, ClientMessage, Command, CommandOutcome, Question, ServerMessage,
     client_message, server_message,
@@ -20,6 +21,8 @@ pub(crate) type Outgoing = mpsc::UnboundedSender<Result<ServerMessage, Status>>;
 pub(crate) struct Call {
     pub daemon: Arc<Daemon>,
     pub caller: Caller,
+    /// The disk as this call first saw it. Only a plan looks again.
+    pub first_look: Arc<dyn Files>,
     incoming: Mutex<Streaming<ClientMessage>>,
     outgoing: Outgoing,
 }
@@ -31,7 +34,8 @@ impl Call {
         incoming: Streaming<ClientMessage>,
         outgoing: Outgoing,
     ) -> Self {
-        Self { daemon, caller, incoming: Mutex::new(incoming), outgoing }
+        let first_look = Arc::new(Remembered::new(disk_of(&caller)));
+        Self { daemon, caller, first_look, incoming: Mutex::new(incoming), outgoing }
     }
 
     /// For naming the caller. What it may do is in [`Self::permissions`].
@@ -59,6 +63,16 @@ impl Call {
                 Error::new(Code::InvalidInput, "the caller's directory is not an absolute path")
                     .hint("set `caller.directory` in the request")
             })
+    }
+
+    /// With symlinks followed, as a project's paths are.
+    pub(crate) fn real_directory(&self) -> Result<Utf8PathBuf> {
+        let directory = self.directory()?;
+        Ok(directory.canonicalize_utf8().unwrap_or_else(|_| directory.to_owned()))
+    }
+
+    pub(crate) fn disk(&self) -> Disk {
+        disk_of(&self.caller)
     }
 
     pub(crate) fn progress(&self, text: impl Into<String>) {
@@ -113,6 +127,10 @@ pub(crate) async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| Err(panicked()))
+}
+
+fn disk_of(caller: &Caller) -> Disk {
+    Disk { search_path: caller.env.get("PATH").cloned().unwrap_or_default() }
 }
 
 fn abandoned() -> Error {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use camino::Utf8Path;
 use futures_util::future::join_all;
 use wensity_base::{Code, Error, Result, limits};
-use wensity_planner::{Sources, Wish};
+use wensity_planner::{MissingImport, Sources};
 use wensity_project::without_script_extension;
 use wensity_registry::{Address, FILE_WITHOUT_CONTENT, Freshness, Resolved, Role, SHADCN, Session};
 
@@ -99,12 +99,12 @@ async fn complete(
         let mut needs = reader
             .read(move |context| wensity_planner::needs(context, &items, path.as_deref()))
             .await?;
-        needs.siblings.retain(|wish| tried.insert(wish.clone()));
+        needs.siblings.retain(|import| tried.insert(import.clone()));
         limits::PLAN_ITEMS.check(tried.len().max(sources.items.len()), "this plan")?;
         let count = sources.items.len();
         join(
             &mut sources.items,
-            join_all(needs.siblings.iter().map(|wish| sibling(session, wish)))
+            join_all(needs.siblings.iter().map(|import| sibling(session, import)))
                 .await
                 .into_iter()
                 .flatten(),
@@ -128,10 +128,10 @@ async fn complete(
 }
 
 /// The first candidate that has the missing file, with what it needs. A guess that fails is no error.
-async fn sibling(session: &Session, wish: &Wish) -> Vec<Resolved> {
+async fn sibling(session: &Session, import: &MissingImport) -> Vec<Resolved> {
     let has_file = |path: &str| {
         without_script_extension(path).trim_end_matches("/index").rsplit('/').next()
-            == Some(&wish.stem)
+            == Some(&import.stem)
     };
     let closure_of = async |candidate: &Address| {
         let files = &session.item(candidate).await.ok()?.item.files;
@@ -140,22 +140,22 @@ async fn sibling(session: &Session, wish: &Wish) -> Vec<Resolved> {
         closure[0].role = Role::Inferred;
         Some(closure)
     };
-    for candidate in &wish.candidates {
+    for candidate in &import.candidates {
         if let Some(closure) = closure_of(candidate).await {
             return closure;
         }
     }
-    let Some(listed) = listed_with(session, wish).await else { return Vec::new() };
+    let Some(listed) = listed_with(session, import).await else { return Vec::new() };
     closure_of(&listed).await.unwrap_or_default()
 }
 
 /// The smallest item that the index lists with the missing file.
-async fn listed_with(session: &Session, wish: &Wish) -> Option<Address> {
-    let namespace = wish.namespace.as_ref()?;
+async fn listed_with(session: &Session, import: &MissingImport) -> Option<Address> {
+    let namespace = import.namespace.as_ref()?;
     let index = session.index(namespace, Freshness::Cached).await.ok()?;
     let is_it = |file: &String| {
         let stem = without_script_extension(file).trim_end_matches("/index");
-        Utf8Path::new(stem).ends_with(&wish.path)
+        Utf8Path::new(stem).ends_with(&import.path)
     };
     let entries = index.entries.iter().filter(|entry| entry.files.iter().any(is_it));
     Some(Address::named(namespace, &entries.min_by_key(|entry| entry.files.len())?.name))

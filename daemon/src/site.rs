@@ -5,13 +5,13 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Code, Error, Result};
 use wensity_planner::{Context, Plan};
-use wensity_project::{Disk, Draft, Files, Location, Project};
+use wensity_project::{Draft, Files, Location, Project, Setting};
 use wensity_proto::v1::Question;
 use wensity_registry::{Caller, Client, Config, Session, WENSITY};
 
 use crate::apps;
 use crate::call::{Call, blocking};
-use crate::change::{Consent, Planner};
+use crate::change::{Consent, Look, Planner};
 
 pub(crate) struct Site {
     /// `None` outside any project, where the catalogue and logging in still work.
@@ -20,27 +20,27 @@ pub(crate) struct Site {
     pub registries: Session,
 }
 
-/// Reads one project from the disk, afresh each time.
+/// Reads one project.
 #[derive(Clone)]
 pub(crate) struct Reader {
     pub location: Location,
+    first_look: Arc<dyn Files>,
     disk: Arc<dyn Files>,
     user_agent: Option<String>,
     client: Client,
     now: String,
 }
 
-pub(crate) fn disk(call: &Call) -> Disk {
-    Disk { search_path: call.env("PATH").unwrap_or_default().to_owned() }
-}
-
 pub(crate) async fn locate(call: &Call) -> Result<Location> {
-    let (disk, start, home) =
-        (disk(call), call.directory()?.to_owned(), call.env("HOME").map(str::to_owned));
+    let (disk, start, home) = (
+        call.first_look.clone(),
+        call.directory()?.to_owned(),
+        call.env("HOME").map(str::to_owned),
+    );
     let permissions = call.permissions();
     blocking(move || {
         let home = home.as_deref().map(Utf8Path::new);
-        let location = wensity_project::locate(&disk, &start, home)?;
+        let location = wensity_project::locate(&*disk, &start, home)?;
         if !permissions.may_work_in_home
             && (location.dir == "/"
                 || home.is_some_and(|home| {
@@ -56,7 +56,7 @@ pub(crate) async fn locate(call: &Call) -> Result<Location> {
         if permissions.may_work_at_bare_root {
             Ok(location)
         } else {
-            apps::only_app_or(&disk, location)
+            apps::only_app_or(&*disk, location)
         }
     })
     .await
@@ -68,7 +68,14 @@ impl Reader {
             call.env("npm_config_user_agent").map(str::to_owned),
             format!("{:.0}", call.daemon.clock.now()),
         );
-        Self { location, disk: Arc::new(disk(call)), user_agent, client: call.client(), now }
+        Self {
+            location,
+            first_look: call.first_look.clone(),
+            disk: Arc::new(call.disk()),
+            user_agent,
+            client: call.client(),
+            now,
+        }
     }
 
     pub(crate) async fn of(call: &Call) -> Result<Self> {
@@ -77,7 +84,8 @@ impl Reader {
 
     /// The same reader, with `files` in place of the disk.
     pub(crate) fn over(self, files: impl Files + 'static) -> Self {
-        Self { disk: Arc::new(files), ..self }
+        let files = Arc::new(files);
+        Self { first_look: files.clone(), disk: files, ..self }
     }
 
     /// Runs `work` on a worker.
@@ -86,7 +94,7 @@ impl Reader {
         work: impl FnOnce(&Context<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let reader = self.clone();
-        blocking(move || work(&reader.context(&Consent::default()))).await
+        blocking(move || work(&reader.context(Look::First, &Consent::default()))).await
     }
 
     pub(crate) fn planner(
@@ -94,12 +102,15 @@ impl Reader {
         plan: impl Fn(&Context<'_>) -> Result<Plan> + Send + Sync + 'static,
     ) -> Planner {
         let reader = self.clone();
-        Arc::new(move |consent| plan(&reader.context(consent)))
+        Arc::new(move |look, consent| plan(&reader.context(look, consent)))
     }
 
-    fn context(&self, consent: &Consent) -> Context<'_> {
+    fn context(&self, look: Look, consent: &Consent) -> Context<'_> {
         Context {
-            files: &*self.disk,
+            files: match look {
+                Look::First => &*self.first_look,
+                Look::Fresh => &*self.disk,
+            },
             location: &self.location,
             user_agent: self.user_agent.as_deref(),
             is_agent: self.client == Client::Mcp,
@@ -116,8 +127,8 @@ impl Site {
     pub(crate) async fn of(call: &Call) -> Result<Self> {
         match locate(call).await {
             Ok(location) => {
-                let disk = disk(call);
-                let location = blocking(move || apps::only_app_or(&disk, location)).await?;
+                let disk = call.first_look.clone();
+                let location = blocking(move || apps::only_app_or(&*disk, location)).await?;
                 Self::at(call, &Reader::at(call, location)).await
             }
             Err(error) if error.code == Code::ProjectNotFound && call.directory()?.is_dir() => {
@@ -154,14 +165,13 @@ impl Site {
 }
 
 fn session(call: &Call, project: Option<&Project>) -> Result<Session> {
-    let named = call.directory()?;
-    let directory = named.canonicalize_utf8().unwrap_or_else(|_| named.to_owned());
+    let directory = call.real_directory()?;
     let config = Config {
         directory: project.map_or_else(|| directory.clone(), |project| project.package.dir.clone()),
         default_registry: project.map_or(WENSITY, Project::default_registry).to_owned(),
         style: project.map_or("new-york-v4", Project::style).to_owned(),
         wensity_url: project
-            .and_then(|project| project.wensity.as_ref()?.text("registry"))
+            .and_then(|project| project.wensity.as_ref()?.get(Setting::WensityRegistry))
             .map(str::to_owned),
         registries: project.map(Project::registries).unwrap_or_default(),
     };

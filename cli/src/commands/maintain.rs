@@ -1,6 +1,9 @@
 //! The commands that change what is already installed.
 
-use wensity_proto::v1::{AdoptRequest, Failure, RemoveRequest, UndoRequest, UpdateRequest};
+use wensity_proto::v1::{
+    AdoptRequest, Failure, MoveItemRequest, RemoveRequest, RemoveUnusedRequest, RestoreRequest,
+    UndoRequest, UpdateRequest,
+};
 
 use crate::args::ChangeFlags;
 use crate::output::Exit;
@@ -21,11 +24,40 @@ pub(crate) struct Update {
 #[derive(clap::Args)]
 pub(crate) struct Remove {
     /// Installed items
-    #[arg(value_name = "ITEM", required = true)]
+    #[arg(value_name = "ITEM", required_unless_present = "unused")]
     items: Vec<String>,
+    /// Remove every item that none of your code reaches
+    #[arg(long)]
+    unused: bool,
     /// Remove them although they are edited, needed or imported
     #[arg(short, long)]
     force: bool,
+    #[command(flatten)]
+    change: ChangeFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Move {
+    /// An installed item, or the path of one installed file
+    item: String,
+    /// The file's new path, or a folder for all of the item's files
+    #[arg(value_hint = clap::ValueHint::AnyPath)]
+    path: String,
+    #[command(flatten)]
+    change: ChangeFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Restore {
+    /// Files; a folder stands for the installed files that are missing from it
+    #[arg(value_name = "PATH", required = true, value_hint = clap::ValueHint::AnyPath)]
+    paths: Vec<String>,
+    /// Overwrite your edits
+    #[arg(short, long)]
+    force: bool,
+    /// Take the files from before this change of `wensity log`, not the latest
+    #[arg(long, value_name = "NUMBER")]
+    from: Option<u32>,
     #[command(flatten)]
     change: ChangeFlags,
 }
@@ -53,10 +85,28 @@ pub(crate) async fn update(
 }
 
 pub(crate) async fn remove(
-    Remove { items, force, change }: Remove,
+    Remove { items, unused, force, change }: Remove,
     session: &Session,
 ) -> Result<Exit, Failure> {
-    session.change(&change, RemoveRequest { options: change.options(), items, force }).await
+    let removal = RemoveRequest { options: change.options(), items, force };
+    match unused {
+        true => session.change(&change, RemoveUnusedRequest { removal: Some(removal) }).await,
+        false => session.change(&change, removal).await,
+    }
+}
+
+pub(crate) async fn move_item(
+    Move { item, path, change }: Move,
+    session: &Session,
+) -> Result<Exit, Failure> {
+    session.change(&change, MoveItemRequest { options: change.options(), item, path }).await
+}
+
+pub(crate) async fn restore(
+    Restore { paths, force, from, change }: Restore,
+    session: &Session,
+) -> Result<Exit, Failure> {
+    session.change(&change, RestoreRequest { options: change.options(), paths, force, from }).await
 }
 
 pub(crate) async fn adopt(

@@ -54,13 +54,17 @@ pub(crate) enum Command {
     /// Compare installed items with their record
     Status(status::Args),
     /// List the installed items that their registries have changed
-    Outdated,
+    Outdated(outdated::Args),
     /// Show your edits to installed items, or what their registries changed
     Diff(diff::Args),
     /// Bring installed items up to date, keeping your edits
     Update(maintain::Update),
     /// Remove installed items, with the dependencies and CSS that only they need
     Remove(maintain::Remove),
+    /// Move or rename an installed file, with its record and every import of it
+    Mv(maintain::Move),
+    /// Bring back a file that is missing, or that a change replaced
+    Restore(maintain::Restore),
     /// Record components that another tool installed, changing none of them
     Adopt(maintain::Adopt),
     /// Revert the last change; again goes further back
@@ -113,10 +117,12 @@ impl Command {
             Self::Info(args) => info::run(args, session).await,
             Self::Inspect => inspect::run(session).await,
             Self::Status(args) => status::run(args, session).await,
-            Self::Outdated => outdated::run(session).await,
+            Self::Outdated(args) => outdated::run(args, session).await,
             Self::Diff(args) => diff::run(args, session).await,
             Self::Update(args) => maintain::update(args, session).await,
             Self::Remove(args) => maintain::remove(args, session).await,
+            Self::Mv(args) => maintain::move_item(args, session).await,
+            Self::Restore(args) => maintain::restore(args, session).await,
             Self::Adopt(args) => maintain::adopt(args, session).await,
             Self::Undo(args) => maintain::undo(args, session).await,
             Self::Log => log::run(session).await,

@@ -1,18 +1,32 @@
 use wensity_proto::v1::{Failure, OutdatedItems, OutdatedRequest};
 
 use crate::output::Exit;
-use crate::render::{BOLD, DIM, Page, YELLOW};
+use crate::render::{self, BOLD, DIM, Page, YELLOW};
 use crate::session::Session;
 
-pub(crate) async fn run(session: &Session) -> Result<Exit, Failure> {
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Exit with 1 when an item is behind its registry, or could not be checked
+    #[arg(long)]
+    check: bool,
+}
+
+pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> {
     let outdated = session.call(OutdatedRequest {}).await?;
     session.output.data(&outdated, |page| draw(page, &outdated));
     session.output.warnings(&outdated.warnings);
-    Ok(Exit::Done)
+    let is_behind = outdated.items.iter().any(|item| item.changed_upstream);
+    Ok(if args.check && (is_behind || !outdated.warnings.is_empty()) {
+        Exit::Failed
+    } else {
+        Exit::Done
+    })
 }
 
 fn draw(page: &mut Page, OutdatedItems { items, warnings, .. }: &OutdatedItems) {
+    let mut project = None;
     for item in items {
+        render::project_heading(page, &mut project, item.project.as_deref());
         page.styled(BOLD, &item.id).end();
         item.files.iter().for_each(|path| {
             page.text("  ").text(path).styled(YELLOW, "   changed upstream").end()

@@ -15,6 +15,8 @@ use crate::session::Session;
 
 /// More names than this are counted, not listed.
 const MAX_NAMES: usize = 4;
+const RECORD_ONLY: &str =
+    "None of your files changes, only the record in `wensity.lock` and `.wensity`";
 
 pub(crate) fn report_plan(session: &Session, plan: &Plan) -> Exit {
     let failed: Vec<_> =
@@ -33,7 +35,10 @@ pub(crate) fn report_plan(session: &Session, plan: &Plan) -> Exit {
             passed.for_each(|check| page.text("  ").styled(GREEN, "✓ ").text(&check.message).end());
         }
         page.gap();
-        if !plan.files.iter().any(is_written) && commands.is_empty() {
+        if plan.record_only {
+            page.text(RECORD_ONLY).end();
+        }
+        if !plan.files.iter().any(is_written) && commands.is_empty() && !plan.record_only {
             page.text("Nothing to change").end();
         } else if let Some(token) = &plan.plan_token {
             page.text("Nothing was written. To run this plan, within 10 minutes:").end();
@@ -121,7 +126,7 @@ fn steps(
     let width = rows.iter().map(|(file, _)| file.path.chars().count()).max().unwrap_or(0) + 3;
     for (file, conflicts) in rows {
         let (style, mark) = match file.action() {
-            FileAction::Merge if !conflicts.is_empty() => (RED, "!"),
+            _ if conflicts.iter().any(|conflict| conflict.markers) => (RED, "!"),
             FileAction::Create => (GREEN, "+"),
             FileAction::Delete => (RED, "-"),
             FileAction::Skip => (PLAIN, "="),
@@ -163,10 +168,18 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
     let has_changed = ran_manager || files.iter().any(is_written);
     let (verb, object) = match install.action.as_str() {
         "adopt" if !requested.is_empty() => ("Adopted", names),
-        "remove" => ("Removed", names),
+        "remove" if !requested.is_empty() => ("Removed", names),
         "undo" if requested.is_empty() => ("Undid", "the last change".to_owned()),
         "undo" => ("Undid", format!("the last change, to {names}")),
+        _ if !has_changed && install.record_only => {
+            ("Updated", "the record of what is installed".to_owned())
+        }
+        _ if !has_changed && install.status() != InstallStatus::Installed => return,
         _ if !has_changed => return page.text("Nothing to change").end(),
+        "mv" => ("Moved", names),
+        "restore" => {
+            ("Restored", counted(files.iter().filter(|it| is_written(it)).count(), "file"))
+        }
         "add" => ("Added", names),
         "update" => ("Updated", names),
         "setup" if requested.is_empty() => ("Set up", "the agent".to_owned()),

@@ -15,3 +15,16 @@ pub(crate) use page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, printabl
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// In a list made at a workspace's root, names each member above its first item. `current` is the last one named.
+pub(crate) fn project_heading<'a>(
+    page: &mut Page,
+    current: &mut Option<&'a str>,
+    project: Option<&'a str>,
+) {
+    if let Some(folder) = project.filter(|_| *current != project) {
+        page.gap();
+        page.styled(BOLD, format!("In {folder}")).end();
+    }
+    *current = project;
+}

@@ -7,7 +7,7 @@ use wensity_planner::{Check, Conflict, ConflictKind, Level, Plan};
 use wensity_project::Location;
 use wensity_proto::v1::{ChangeOptions, Question};
 
-use super::{Planner, report};
+use super::{Look, Planner, report};
 use crate::call::{Call, blocking};
 
 #[derive(Debug, Clone, Default)]
@@ -34,7 +34,7 @@ impl Consent {
             return Ok(consent);
         }
         let (planner, unasked) = (planner.clone(), consent.clone());
-        let plan = blocking(move || planner(&unasked)).await?;
+        let plan = blocking(move || planner(Look::First, &unasked)).await?;
         let failed: Vec<&Check> =
             plan.checks.iter().filter(|check| check.level == Level::Fail).collect();
         if !failed.is_empty() {
@@ -56,7 +56,7 @@ impl Consent {
     pub(super) fn plan(&self, planner: &Planner) -> Result<Plan> {
         let mut consent = self.clone();
         loop {
-            let mut plan = planner(&consent)?;
+            let mut plan = planner(Look::Fresh, &consent)?;
             let agreed = consent.overwrites.len();
             consent.overwrites.retain(|path, seen| {
                 plan.changes.get(path).is_none_or(|change| change.before == *seen)

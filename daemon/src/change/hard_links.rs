@@ -10,8 +10,8 @@ use super::{Planner, path_from_project};
 /// `planner`, with a warning in each plan that parts a file from its hard links.
 pub(super) fn with_warning(planner: Planner, location: &Location) -> Planner {
     let location = location.clone();
-    Arc::new(move |consent| {
-        let mut plan = planner(consent)?;
+    Arc::new(move |look, consent| {
+        let mut plan = planner(look, consent)?;
         let linked: Vec<String> = plan
             .changes
             .iter()

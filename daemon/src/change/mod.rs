@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use wensity_base::{Code, Error, Result};
-use wensity_planner::{Level, Plan};
+use wensity_planner::{ChangeKind, Level, Plan};
 use wensity_project::Location;
 use wensity_proto::v1::change_result::Outcome;
 use wensity_proto::v1::{self, ChangeOptions, ChangeResult};
@@ -33,8 +33,7 @@ use crate::site;
 
 /// What a request wants done to a project. It holds no source, so a plan record can keep it.
 pub(crate) trait Intent: Send + Sync + 'static {
-    /// The command's name.
-    fn action(&self) -> &'static str;
+    fn kind(&self) -> ChangeKind;
 
     /// Downloads what planning needs.
     fn prepare<'a>(
@@ -49,8 +48,15 @@ pub(crate) trait Intent: Send + Sync + 'static {
     }
 }
 
-/// Reads the disk afresh each time it is called.
-pub(crate) type Planner = Arc<dyn Fn(&Consent) -> Result<Plan> + Send + Sync>;
+/// A command looks at the disk twice: once for all that comes before its plan, and once to make the plan.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Look {
+    /// What the call has read already, which is good enough to ask questions about.
+    First,
+    Fresh,
+}
+
+pub(crate) type Planner = Arc<dyn Fn(Look, &Consent) -> Result<Plan> + Send + Sync>;
 
 /// Plans `intent`, and either records the plan or runs it.
 pub(crate) async fn perform(
@@ -82,7 +88,7 @@ pub(crate) async fn perform(
         call.progress("Writing files");
         let plan = write(call, &held, move || consent.plan(&planner)).await?;
         let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
-        Outcome::Install(report::install(intent.action(), &location, &plan, dependencies))
+        Outcome::Install(report::install(intent.kind().name(), &location, &plan, dependencies))
     };
     Ok(ChangeResult { outcome: Some(outcome) })
 }
@@ -95,7 +101,7 @@ fn record(
     plan: &Plan,
     options: &ChangeOptions,
 ) -> Result<v1::Plan> {
-    let mut reported = report::plan(call, intent.action(), &location, plan, options);
+    let mut reported = report::plan(call, intent.kind().name(), &location, plan, options);
     let outlives_call = call.daemon.socket.is_some() || call.permissions().may_run_private_plans;
     if outlives_call && ensure_checks_pass(plan).is_ok() {
         let fingerprint = Fingerprint::of(plan, &location);
@@ -129,7 +135,7 @@ pub(crate) async fn apply(
     if options.dry_run {
         check_idle(location, when_locked).await?;
         let plan = blocking(plan_again(call, recorded.clone()).await?).await?;
-        let reported = report::plan(call, intent.action(), location, &plan, &options);
+        let reported = report::plan(call, intent.kind().name(), location, &plan, &options);
         let (plan_token, expires_at) = (Some(token.to_owned()), Some(format!("{:.3}", run.expiry)));
         return Ok(ChangeResult {
             outcome: Some(Outcome::Plan(v1::Plan { plan_token, expires_at, ..reported })),
@@ -140,7 +146,7 @@ pub(crate) async fn apply(
     call.progress("Writing files");
     let plan = write(call, &held, plan).await?;
     let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
-    let install = report::install(intent.action(), location, &plan, dependencies);
+    let install = report::install(intent.kind().name(), location, &plan, dependencies);
     run.finish(install.clone(), call.daemon.clock.now());
     Ok(ChangeResult { outcome: Some(Outcome::Install(install)) })
 }
@@ -184,7 +190,7 @@ async fn lock(
         wensity_journal::create_root(&location.root, call.caller.umask)?;
     }
     let held =
-        call.daemon.locks.acquire(call, &location.root, intent.action(), when_locked).await?;
+        call.daemon.locks.acquire(call, &location.root, intent.kind().name(), when_locked).await?;
     held.with(|lock| lock.interrupted()?.map_or(Ok(()), |write| Err(write.into_error()))).await?;
     Ok(held)
 }

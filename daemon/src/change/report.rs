@@ -49,6 +49,7 @@ pub(super) fn plan(
         conflicts: conflicts(location, plan),
         checks: plan.checks.iter().map(check).collect(),
         warnings: plan.warnings.clone(),
+        record_only: changes_only_the_record(plan),
     }
 }
 
@@ -72,6 +73,7 @@ pub(super) fn install(
         action: action.to_owned(),
         status: status.into(),
         replayed: false,
+        record_only: changes_only_the_record(plan),
         project_root: location.dir.to_string(),
         items: items(plan),
         file_transaction: Some(v1::FileTransaction {
@@ -91,6 +93,10 @@ pub(super) fn install(
             docs_url: item.docs_url.clone(),
         }),
     }
+}
+
+fn changes_only_the_record(plan: &Plan) -> bool {
+    !plan.changes.is_empty() && plan.files.iter().all(|file| file.action == Action::Skip)
 }
 
 fn items(plan: &Plan) -> Vec<v1::PlannedItem> {
@@ -136,6 +142,7 @@ fn conflicts(location: &Location, plan: &Plan) -> Vec<v1::Conflict> {
     let conflicts = plan.conflicts.iter().map(|conflict| v1::Conflict {
         path: path_from_project(location, &conflict.path),
         message: conflict.message.clone(),
+        markers: conflict.kind == ConflictKind::Markers,
     });
     conflicts.collect()
 }

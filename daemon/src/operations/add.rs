@@ -3,7 +3,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use wensity_base::{Code, Error, Result, limits, paths};
-use wensity_planner::{AddOptions, Sources};
+use wensity_planner::{AddOptions, ChangeKind, Sources};
 use wensity_project::Location;
 use wensity_proto::v1::{AddRequest, ChangeResult};
 use wensity_registry::{Address, Entry, Freshness, ItemType, Role, SHADCN, Session};
@@ -55,8 +55,7 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
         addresses.extend(listed);
         warnings.extend(left_out);
     }
-    let directory = call.directory()?;
-    let directory = directory.canonicalize_utf8().unwrap_or_else(|_| directory.to_owned());
+    let directory = call.real_directory()?;
     let path = path.map(|path| paths::dotted(&location.dir, &paths::join(&directory, path)));
     let add = Add {
         addresses,
@@ -127,8 +126,8 @@ impl Add {
 }
 
 impl Intent for Add {
-    fn action(&self) -> &'static str {
-        "add"
+    fn kind(&self) -> ChangeKind {
+        ChangeKind::Add
     }
 
     fn prepare<'a>(

@@ -9,6 +9,7 @@ use wensity_proto::v1::{
 };
 
 use super::maintain::download_installed;
+use super::status::member_name;
 use crate::call::Call;
 use crate::change::{path_from_project, unified_diff};
 use crate::site::{Reader, asking_for_trust};
@@ -16,28 +17,29 @@ use crate::typed_names;
 
 pub(super) async fn outdated(call: Arc<Call>, _: OutdatedRequest) -> Result<OutdatedItems> {
     let reader = Reader::of(&call).await?;
-    let sources = call
-        .unless_abandoned(asking_for_trust(&call, || {
-            download_installed(&call, &reader, Vec::new())
-        }))
-        .await?;
-    let work = move |context: &planner::Context<'_>| {
-        let shown = |paths: &[RelPath]| {
-            paths.iter().map(|path| path_from_project(context.location, path)).collect()
-        };
-        let items = planner::outdated(context, &sources)?.into_iter().map(|item| OutdatedItem {
+    let caller = reader.location.clone();
+    let mut report =
+        OutdatedItems { project_root: caller.dir.to_string(), ..OutdatedItems::default() };
+    let (projects, problems) = reader.read(planner::covered_projects).await?;
+    report.warnings.extend(problems.iter().map(Error::to_string));
+    // Each project has its own registries and style.
+    for project in projects {
+        let reader = Reader::at(&call, project.clone());
+        let download = asking_for_trust(&call, || download_installed(&call, &reader, Vec::new()));
+        let sources = call.unless_abandoned(download).await?;
+        report.warnings.extend(sources.warnings.iter().cloned());
+        let outdated = reader.read(move |context| planner::outdated(context, &sources)).await?;
+        let shown =
+            |paths: &[RelPath]| paths.iter().map(|path| path_from_project(&caller, path)).collect();
+        report.items.extend(outdated.into_iter().map(|item| OutdatedItem {
             changed_upstream: item.is_changed,
             files: shown(&item.changed_files),
             differing_since_adoption: shown(&item.differing_since_adoption),
             id: item.id,
-        });
-        Ok(OutdatedItems {
-            project_root: context.location.dir.to_string(),
-            items: items.collect(),
-            warnings: sources.warnings,
-        })
-    };
-    reader.read(work).await
+            project: member_name(&caller, &project),
+        }));
+    }
+    Ok(report)
 }
 
 pub(super) async fn diff(

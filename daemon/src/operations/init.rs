@@ -3,7 +3,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use wensity_base::{Code, Error, Result, paths};
-use wensity_planner::InitOptions;
+use wensity_planner::{ChangeKind, InitOptions};
 use wensity_project::Location;
 use wensity_proto::v1::{ChangeResult, InitRequest};
 use wensity_registry::{Address, Freshness, STARTER};
@@ -29,7 +29,7 @@ pub(super) async fn run(call: Arc<Call>, request: InitRequest) -> Result<ChangeR
         .transpose()?;
     let location = match template {
         Some(_) => Location::of(
-            &site::disk(&call),
+            &*call.first_look,
             &paths::join(call.directory()?, name.unwrap_or_default()),
         )?,
         None => site::locate(&call).await?,
@@ -54,8 +54,8 @@ pub(super) async fn run(call: Arc<Call>, request: InitRequest) -> Result<ChangeR
 }
 
 impl Intent for Init {
-    fn action(&self) -> &'static str {
-        "init"
+    fn kind(&self) -> ChangeKind {
+        ChangeKind::Init
     }
 
     fn creates_project(&self) -> bool {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use wensity_base::{Result, paths};
 use wensity_planner::Context;
-use wensity_project::lockfile::Lockfile;
+use wensity_project::record::StoredRecord;
 use wensity_project::{Draft, Family, Manager, Project};
 use wensity_proto::v1::{CnHelper, InspectRequest, Inspection, Tailwind};
 use wensity_registry::{SHADCN, STARTER, WENSITY};
@@ -31,7 +31,8 @@ fn inspect(context: &Context<'_>) -> Result<Inspection> {
     let aliases =
         folders.chain([("utils", project.aliased_specifier(&layout, &layout.utils.path))]);
     let mut warnings = layout.warnings.clone();
-    let lockfile = Lockfile::read(&draft)
+    let record = StoredRecord::read(&draft)
+        .map(|stored| stored.record)
         .inspect_err(|error| warnings.push(error.to_string()))
         .unwrap_or_default();
     let settings = project.wensity.iter().chain(&project.shadcn);
@@ -64,7 +65,7 @@ fn inspect(context: &Context<'_>) -> Result<Inspection> {
             .into_iter()
             .chain(project.registries().into_keys())
             .collect(),
-        installed: lockfile.items(&location.key()).keys().cloned().collect(),
+        installed: record.items(&location.key()).keys().map(ToString::to_string).collect(),
         warnings,
     })
 }

@@ -1,14 +1,18 @@
-//! The changes to what is already installed: update, remove, adopt and undo.
+//! The changes to what is already installed: update, remove, adopt, mv, restore and undo.
 
 use std::sync::Arc;
 
+use camino::Utf8PathBuf;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
-use wensity_base::{Code, Error, Result};
-use wensity_planner::{self as planner, Adoption, RemoveOptions, Sources, UpdateOptions};
+use wensity_base::{Code, Error, Result, paths};
+use wensity_planner::{
+    self as planner, Adoption, ChangeKind, RemoveOptions, RestoreOptions, Sources, UpdateOptions,
+};
 use wensity_project::Location;
 use wensity_proto::v1::{
-    AdoptRequest, ChangeOptions, ChangeResult, RemoveRequest, UndoRequest, UpdateRequest,
+    AdoptRequest, ChangeOptions, ChangeResult, MoveItemRequest, RemoveRequest, RemoveUnusedRequest,
+    RestoreRequest, UndoRequest, UpdateRequest,
 };
 use wensity_registry::{Address, Freshness};
 
@@ -20,7 +24,10 @@ use crate::{download, typed_names};
 enum Maintenance {
     Update(Vec<String>, UpdateOptions),
     Remove(RemoveOptions),
+    RemoveUnused(RemoveOptions),
     Adopt(Vec<Address>),
+    Move { directory: Utf8PathBuf, item: String, target: String },
+    Restore(RestoreOptions),
     Undo,
 }
 
@@ -39,12 +46,36 @@ pub(super) async fn remove(
         return Err(Error::new(Code::InvalidInput, "no item was named")
             .hint("name the installed items to remove"));
     }
-    perform(
-        &call,
-        Maintenance::Remove(RemoveOptions { items, force: force && call.permissions().may_force }),
-        options,
-    )
-    .await
+    perform(&call, Maintenance::Remove(removal(&call, items, force)), options).await
+}
+
+pub(super) async fn remove_unused(
+    call: Arc<Call>,
+    request: RemoveUnusedRequest,
+) -> Result<ChangeResult> {
+    let RemoveRequest { options, items, force } = request.removal.unwrap_or_default();
+    perform(&call, Maintenance::RemoveUnused(removal(&call, items, force)), options).await
+}
+
+fn removal(call: &Call, items: Vec<String>, force: bool) -> RemoveOptions {
+    RemoveOptions { items, force: force && call.permissions().may_force }
+}
+
+pub(super) async fn move_item(
+    call: Arc<Call>,
+    MoveItemRequest { options, item, path }: MoveItemRequest,
+) -> Result<ChangeResult> {
+    let directory = call.real_directory()?;
+    perform(&call, Maintenance::Move { directory, item, target: path }, options).await
+}
+
+pub(super) async fn restore(call: Arc<Call>, request: RestoreRequest) -> Result<ChangeResult> {
+    let directory = call.real_directory()?;
+    let mut options = RestoreOptions::default();
+    options.paths = request.paths.iter().map(|path| paths::join(&directory, path)).collect();
+    options.force = request.force && call.permissions().may_force;
+    options.from = request.from;
+    perform(&call, Maintenance::Restore(options), request.options).await
 }
 
 pub(super) async fn adopt(
@@ -76,12 +107,14 @@ async fn perform(
 }
 
 impl Intent for Maintenance {
-    fn action(&self) -> &'static str {
+    fn kind(&self) -> ChangeKind {
         match self {
-            Self::Update(..) => "update",
-            Self::Remove(_) => "remove",
-            Self::Adopt(_) => "adopt",
-            Self::Undo => "undo",
+            Self::Update(..) => ChangeKind::Update,
+            Self::Remove(_) | Self::RemoveUnused(_) => ChangeKind::Remove,
+            Self::Move { .. } => ChangeKind::Move,
+            Self::Restore(_) => ChangeKind::Restore,
+            Self::Adopt(_) => ChangeKind::Adopt,
+            Self::Undo => ChangeKind::Undo,
         }
     }
 
@@ -98,10 +131,24 @@ impl Intent for Maintenance {
                         (download_installed(call, &reader, names.clone()).await?, *options);
                     reader.planner(move |context| planner::update(context, &sources, options))
                 }
-                Self::Remove(options) => {
+                Self::Move { directory, item, target } => {
+                    let item =
+                        typed_names::offline(call, &reader, vec![item.clone()]).await?.concat();
+                    let (directory, target) = (directory.clone(), target.clone());
+                    reader.planner(move |context| {
+                        planner::move_item(context, &directory, &item, &target)
+                    })
+                }
+                Self::Restore(options) => {
+                    let options = options.clone();
+                    reader.planner(move |context| planner::restore(context, &options))
+                }
+                Self::Remove(options) | Self::RemoveUnused(options) => {
+                    let is_named = matches!(self, Self::Remove(_));
+                    let remove = if is_named { planner::remove } else { planner::remove_unused };
                     let mut options = options.clone();
                     options.items = typed_names::offline(call, &reader, options.items).await?;
-                    reader.planner(move |context| planner::remove(context, &options))
+                    reader.planner(move |context| remove(context, &options))
                 }
                 Self::Adopt(addresses) => {
                     let site = Site::at(call, &reader).await?;

@@ -42,12 +42,16 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::Remove(request) => handle(call, request, maintain::remove),
         Requested::Adopt(request) => handle(call, request, maintain::adopt),
         Requested::Undo(request) => handle(call, request, maintain::undo),
+        Requested::MoveItem(request) => handle(call, request, maintain::move_item),
+        Requested::Restore(request) => handle(call, request, maintain::restore),
+        Requested::RemoveUnused(request) => handle(call, request, maintain::remove_unused),
 
         Requested::Inspect(request) => handle(call, request, inspect::run),
         Requested::Status(request) => handle(call, request, status::run),
         Requested::Outdated(request) => handle(call, request, compare::outdated),
         Requested::Diff(request) => handle(call, request, compare::diff),
         Requested::Log(request) => handle(call, request, status::log),
+        Requested::Unused(request) => handle(call, request, status::unused),
 
         Requested::Search(request) => handle(call, request, catalog::search),
         Requested::Item(request) => handle(call, request, catalog::item),

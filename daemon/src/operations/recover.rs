@@ -43,7 +43,8 @@ pub(super) async fn run(call: Arc<Call>, request: RecoverRequest) -> Result<Reco
         });
     }
     // A project that cannot be read has still been recovered.
-    if let Ok(missing) = Reader::at(&call, location).read(wensity_planner::missing_packages).await {
+    let recovered = Reader::at(&call, location).over(call.disk());
+    if let Ok(missing) = recovered.read(wensity_planner::missing_packages).await {
         (recovery.missing_packages, recovery.commands) =
             (missing.packages, missing.commands.iter().map(command).collect());
     }

@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use wensity_base::{Code, Error, Result};
-use wensity_planner::{Agent, Homes, SetupOptions, Sources};
+use wensity_planner::{Agent, ChangeKind, Homes, SetupOptions, Sources};
 use wensity_project::{Draft, Location};
 use wensity_proto::v1::change_result::Outcome;
 use wensity_proto::v1::{ChangeResult, Install, NextSteps, SetupRequest};
@@ -198,8 +198,8 @@ impl UserSetup {
 }
 
 impl Intent for UserSetup {
-    fn action(&self) -> &'static str {
-        "setup"
+    fn kind(&self) -> ChangeKind {
+        ChangeKind::Setup
     }
 
     fn creates_project(&self) -> bool {
@@ -219,8 +219,8 @@ impl Intent for UserSetup {
 }
 
 impl Intent for ProjectSetup {
-    fn action(&self) -> &'static str {
-        "setup"
+    fn kind(&self) -> ChangeKind {
+        ChangeKind::Setup
     }
 
     fn prepare<'a>(

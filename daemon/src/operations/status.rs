@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use wensity_base::{Code, Result};
-use wensity_planner::{self as planner, Context};
+use wensity_planner::{self as planner, Context, StatusScope};
+use wensity_project::Location;
 use wensity_proto::v1::{
-    FileState, FileStatus, ItemStatus, Log, LogRequest, LoggedChange, Status, StatusRequest,
+    FileState, FileStatus, ItemStatus, Log, LogRequest, LoggedChange, Problem, Status,
+    StatusRequest, UnusedRequest,
 };
 
 use crate::call::Call;
@@ -13,10 +15,14 @@ use crate::change::{command, path_from_project};
 use crate::site::Reader;
 
 pub(super) async fn run(call: Arc<Call>, _: StatusRequest) -> Result<Status> {
-    Reader::of(&call).await?.read(status).await
+    Reader::of(&call).await?.read(|context| status(context, StatusScope::All)).await
 }
 
-fn status(context: &Context<'_>) -> Result<Status> {
+pub(super) async fn unused(call: Arc<Call>, _: UnusedRequest) -> Result<Status> {
+    Reader::of(&call).await?.read(|context| status(context, StatusScope::Unused)).await
+}
+
+fn status(context: &Context<'_>, scope: StatusScope) -> Result<Status> {
     // After a crash the files and the lockfile may disagree, and neither is the user's doing.
     wensity_journal::check_idle(&context.location.root)
         .or_else(|error| if error.code == Code::InstallLocked { Ok(()) } else { Err(error) })?;
@@ -28,21 +34,42 @@ fn status(context: &Context<'_>) -> Result<Status> {
             planner::FileState::Conflicted => FileState::Conflicted,
         })
     };
-    let (items, missing) = planner::status(context)?;
-    let items = items.into_iter().map(|item| {
-        let files = item.files.iter().map(|(path, file)| FileStatus {
-            path: path_from_project(context.location, path),
-            state: state(*file),
-        });
-        ItemStatus { state: state(item.state), files: files.collect(), id: item.id }
-    });
-    let commands = missing.commands.iter().map(command).collect();
-    Ok(Status {
-        project_root: context.location.dir.to_string(),
-        items: items.collect(),
-        missing_packages: missing.packages,
-        commands,
-    })
+    let shown = |path| path_from_project(context.location, path);
+    let (projects, problems) = planner::workspace_status(context, scope)?;
+    let mut status = Status { project_root: context.location.dir.to_string(), ..Status::default() };
+    for project in &projects {
+        status.items.extend(project.items.iter().map(|item| {
+            let files = item.files.iter().map(|(path, file)| FileStatus {
+                path: shown(path),
+                state: state(*file),
+                moved_from: project.moved_from.get(path).map(shown),
+            });
+            ItemStatus {
+                id: item.id.clone(),
+                state: state(item.state),
+                files: files.collect(),
+                project: member_name(context.location, &project.location),
+                unused: scope == StatusScope::Unused,
+            }
+        }));
+        // Two apps may lack the same package of the workspace's shared one.
+        for missing in project.missing.commands.iter().map(command) {
+            status.commands.extend((!status.commands.contains(&missing)).then_some(missing));
+        }
+        for missing in &project.missing.packages {
+            status
+                .missing_packages
+                .extend((!status.missing_packages.contains(missing)).then(|| missing.clone()));
+        }
+    }
+    let problems =
+        problems.iter().map(|it| Problem { message: it.message.clone(), hint: it.hints.concat() });
+    Ok(Status { problems: problems.collect(), ..status })
+}
+
+/// How a report made at `caller` names `project`; `None` for the caller's own.
+pub(super) fn member_name(caller: &Location, project: &Location) -> Option<String> {
+    (project != caller).then(|| project.key())
 }
 
 pub(super) async fn log(call: Arc<Call>, _: LogRequest) -> Result<Log> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wensity_base::{Code, Error, Result, suggest};
 use wensity_planner::{Context, declared_pairs, read_sheet};
-use wensity_project::lockfile::Lockfile;
+use wensity_project::record::StoredRecord;
 use wensity_project::{Draft, Family, Project};
 use wensity_proto::v1::{
     self, ContrastPair, ExportThemeRequest, Json, ResolveThemeRequest, ResolvedTheme,
@@ -45,11 +45,12 @@ impl<'a> Styled<'a> {
     /// The installed items that read each token.
     fn readers(&self, themes: &[Tokens]) -> Result<HashMap<String, BTreeSet<String>>> {
         let mut readers: HashMap<_, BTreeSet<_>> = HashMap::new();
-        for (id, item) in Lockfile::read(&self.draft)?.items(&self.draft.location.key()) {
+        for (id, item) in StoredRecord::read(&self.draft)?.record.items(&self.draft.location.key())
+        {
             for path in item.files.keys() {
                 let source = self.draft.read(&self.draft.absolute(path))?.unwrap_or_default();
                 for name in wensity_theme::tokens_read(themes, &String::from_utf8_lossy(&source)) {
-                    readers.entry(name).or_default().insert(id.clone());
+                    readers.entry(name).or_default().insert(id.to_string());
                 }
             }
         }

@@ -62,7 +62,7 @@ fn a_declared_package_keeps_its_spec_and_nothing_runs() {
     insta::assert_snapshot!(world.transcript("add @acme/newer"), @r"
     exit 0
     --- stdout
-    Nothing to change
+    Updated the record of what is installed in [TIME]
 
     --- stderr
     warning: an item asks for `c@^2`, but this project keeps its `^1.0.0`

@@ -50,13 +50,13 @@ fn update_never_swaps_one_items_version_for_anothers() {
     --- stdout
       = src/components/ui/nav.tsx   kept: another item installed a different version
 
-    Nothing to change
+    Updated the record of what is installed in [TIME]
     --- stderr
     exit 0
     --- stdout
       = src/components/ui/nav.tsx   kept: another item installed a different version
 
-    Nothing to change
+    Updated the record of what is installed in [TIME]
     --- stderr
     ");
 }

@@ -45,10 +45,11 @@ fn remove_keeps_every_selector_and_comment_of_the_users() {
 }
 
 #[test]
-fn remove_warns_of_a_variable_that_is_still_used() {
+fn remove_refuses_or_warns_of_a_variable_that_is_still_used() {
     let world = world();
     edit(&world, CSS, "body {", "body {\n  color: var(--brand);");
-    insta::assert_snapshot!(world.transcript("remove @acme/look"), @r"
+    world.fails("remove @acme/look", "item_in_use");
+    insta::assert_snapshot!(world.transcript("remove @acme/look --force"), @r"
     exit 0
     --- stdout
       ~ src/index.css   5 pieces removed
@@ -69,7 +70,7 @@ fn a_deleted_declaration_stays_deleted_when_the_registry_changes_it() {
     --- stdout
       = src/index.css   kept your `color`, where @acme/look has other values
 
-    Nothing to change
+    Updated the record of what is installed in [TIME]
     --- stderr
     ");
     assert!(!world.read(CSS).contains("green"));

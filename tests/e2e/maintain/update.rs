@@ -111,12 +111,14 @@ fn a_true_conflict_is_known_at_plan_time_and_gets_markers_once() {
 
     world.publish(&ui_item("chip", &CHIP.replace("px-2", "px-3")));
     insta::assert_snapshot!(world.transcript("update"), @r"
-    exit 0
+    exit 3
     --- stdout
-      = src/components/ui/chip.tsx   kept: settle its conflict markers, then update again
+      ! src/components/ui/chip.tsx   kept: settle its conflict markers, then update again
 
-    Nothing to change
+    Updated the record of what is installed in [TIME]
     --- stderr
+    error: your edits and the registry's changes conflict
+      hint: settle the `<<<<<<<` markers in the files marked `!`, or go back with `wensity undo`
     ");
     assert_eq!(world.read(CHIP_FILE), marked);
     assert_eq!(world.ok("outdated")["items"][0]["id"], "@acme/chip");
@@ -192,11 +194,7 @@ fn css_values_that_the_user_left_alone_follow() {
 #[test]
 fn a_missing_base_or_a_vanished_item_does_not_stop_the_others() {
     let world = world();
-    let lock: serde_json::Value = serde_json::from_str(&world.read("wensity.lock")).unwrap();
-    world.remove(&format!(
-        ".wensity/base/{}.gz",
-        lock["packages"]["."]["@acme/chip"]["files"][CHIP_FILE]["base"].as_str().unwrap()
-    ));
+    std::fs::remove_dir_all(world.project.join(".wensity/base")).unwrap();
     edit(&world, CHIP_FILE, "bg-muted", "bg-mine");
     ["gone", "fine"].into_iter().for_each(|name| world.publish(&needing(name, &[])));
     world.ok("add @acme/gone @acme/fine");
@@ -206,7 +204,7 @@ fn a_missing_base_or_a_vanished_item_does_not_stop_the_others() {
     insta::assert_snapshot!(world.transcript("update"), @r"
     exit 0
     --- stdout
-      = src/components/ui/chip.tsx   kept: its base is missing from `.wensity/base`; restore that from git, or pass `--overwrite`
+      = src/components/ui/chip.tsx   kept: the copy of it as installed is missing from `.wensity/base`; restore that from git, or pass `--overwrite`
       ~ src/components/ui/fine.tsx
 
     Updated @acme/chip, @acme/fine in [TIME]
@@ -246,7 +244,7 @@ fn a_damaged_or_newer_lockfile_is_an_error_and_stays() {
     let whole = world.read("wensity.lock");
     for text in [
         &whole[..whole.len() / 2],
-        &whole.replace("\"lockfileVersion\": 1", "\"lockfileVersion\": 2"),
+        &whole.replace("\"lockfileVersion\": 2", "\"lockfileVersion\": 3"),
     ] {
         world.write("wensity.lock", text);
         ["status", "update", "remove chip", "add @starter/button", "undo"]

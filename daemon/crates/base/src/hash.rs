@@ -12,6 +12,10 @@ impl Hash {
         Self(blake3::hash(bytes.as_ref()))
     }
 
+    pub fn first_byte(self) -> u8 {
+        self.0.as_bytes()[0]
+    }
+
     pub fn from_hex(hex: &str) -> Option<Self> {
         blake3::Hash::from_hex(hex).ok().map(Self)
     }

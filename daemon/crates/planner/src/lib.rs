@@ -1,43 +1,54 @@
 //! Turns items and a project into a change set. It reads the disk only through `Files`, and writes nothing.
 //!
-//! `render` fits items to the project, `install` decides what that means for each file, and the other
-//! modules are one command each.
+//! Each module uses only those on the lines below it:
+//!
+//! ```text
+//! commands                  one file a command
+//! finish     install        the end of every plan; what happens to an item's files, CSS and packages
+//! builder    render         the plan in the making; an item fitted to the project
+//! history    imports        the undo history; who imports what
+//! snapshot                  the project and its record, read-only
+//! ```
 
-mod add;
-mod adopt;
-mod compare;
-mod edits;
+mod builder;
+mod commands;
+mod context;
+mod finish;
 mod history;
-mod importers;
-mod init;
+mod imports;
 mod install;
+mod packages;
 mod plan;
-mod planning;
-mod remove;
+mod reason;
 mod render;
-mod setup;
-mod status;
+mod snapshot;
+#[cfg(test)]
+mod tests;
 mod theme;
-mod undo;
-mod update;
+mod wording;
 
-pub use add::{AddOptions, add};
-pub use adopt::{Adoption, adopt, adoptable_names};
-pub use compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
-pub use history::{LogEntry, log};
-pub use init::{InitOptions, init};
-pub use plan::{
-    Action, Check, Command, Conflict, ConflictKind, Dependencies, Level, Plan, PlannedFile,
-    PlannedItem,
-};
-pub use planning::{Context, Sources};
-pub use remove::{RemoveOptions, remove};
-pub use render::{Needs, Script, Usage, Wish, describe, needs};
-pub use setup::{
+pub use commands::add::{AddOptions, add};
+pub use commands::adopt::{Adoption, adopt, adoptable_names};
+pub use commands::compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
+pub use commands::init::{InitOptions, init};
+pub use commands::log::{LogEntry, log};
+pub use commands::move_item::move_item;
+pub use commands::remove::{RemoveOptions, remove, remove_unused};
+pub use commands::restore::{RestoreOptions, restore};
+pub use commands::setup::{
     Agent, HUB_PORT, Homes, NPM_PACKAGE, SetupOptions, offers_hub, setup_project, setup_user,
     starts_wensity,
 };
-pub use status::{FileState, ItemStatus, MissingPackages, installed_ids, missing_packages, status};
+pub use commands::status::{
+    FileState, ItemStatus, MissingPackages, ProjectStatus, StatusScope, covered_projects,
+    installed_ids, missing_packages, status, workspace_status,
+};
+pub use commands::undo::undo;
+pub use commands::update::{UpdateOptions, update};
+pub use context::{Context, Sources};
+pub use plan::{
+    Action, ChangeKind, Check, Command, Conflict, ConflictKind, Dependencies, Level, Plan,
+    PlannedFile, PlannedItem,
+};
+pub use render::{MissingImport, MissingImport as Wish, Needs, Script, Usage, describe, needs};
 pub use theme::{declared_pairs, read_sheet};
-pub use undo::undo;
-pub use update::{UpdateOptions, update};

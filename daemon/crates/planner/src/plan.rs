@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
-use wensity_base::{ChangeSet, Hash, RelPath};
-use wensity_project::lockfile::Locked;
+use wensity_base::{ChangeSet, Hash, ItemId, RelPath};
+use wensity_project::record::ItemRecord;
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
@@ -116,22 +116,47 @@ pub enum Level {
 }
 
 impl PlannedItem {
-    /// One that is known from the lockfile alone.
-    pub(crate) fn installed(id: &str, locked: &Locked, requested: bool) -> Self {
+    /// An item that was not downloaded. `record` is what the lockfile knows of it.
+    pub(crate) fn recorded(id: &ItemId, record: Option<&ItemRecord>) -> Self {
         Self {
-            id: id.to_owned(),
-            name: bare_name(id).to_owned(),
-            requested,
-            origin: locked.origin.clone(),
-            hash: Some(locked.hash),
+            id: id.to_string(),
+            name: id.name().to_owned(),
+            requested: true,
+            origin: record.map(|record| record.origin.clone()).unwrap_or_default(),
+            hash: record.map(|record| record.hash),
             ..Self::default()
         }
     }
 }
 
-pub(crate) fn bare_name(id: &str) -> &str {
-    match id.strip_prefix('@').and_then(|named| named.split_once('/')) {
-        Some((_, name)) => name,
-        None => id.rsplit('/').next().unwrap_or(id).trim_end_matches(".json"),
+/// The commands that change a project.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    Init,
+    Add,
+    Update,
+    Remove,
+    Adopt,
+    Move,
+    Restore,
+    Undo,
+    Setup,
+}
+
+impl ChangeKind {
+    /// As results and the undo history give it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Init => "init",
+            Self::Add => "add",
+            Self::Update => "update",
+            Self::Remove => "remove",
+            Self::Adopt => "adopt",
+            Self::Move => "mv",
+            Self::Restore => "restore",
+            Self::Undo => "undo",
+            Self::Setup => "setup",
+        }
     }
 }

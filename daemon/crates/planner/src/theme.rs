@@ -6,8 +6,6 @@ use wensity_base::{Code, Error, Result, paths};
 use wensity_project::{Draft, Family, Project};
 use wensity_theme::{Pair, Sheet, Source, new_failures};
 
-use crate::planning::Planning;
-
 /// The stylesheet at `path` with the workspace's files that it imports. One that is absent is empty.
 pub fn read_sheet(draft: &Draft<'_>, project: &Project, path: &Utf8Path) -> Result<Sheet> {
     let source = |path: &Utf8Path| {
@@ -49,13 +47,12 @@ pub fn declared_pairs(project: &Project) -> Result<Vec<Pair>> {
 }
 
 /// Never fails the plan: a theme that cannot be read is no reason to refuse an install.
-pub(crate) fn warn_of_contrast(planning: &mut Planning<'_>) {
-    let warnings = contrast_warnings(planning)
-        .unwrap_or_else(|error| vec![format!("contrast was not checked: {error}")]);
-    planning.warnings.extend(warnings);
+pub(crate) fn contrast_warnings(draft: &Draft<'_>, project: &Project) -> Vec<String> {
+    new_contrast_failures(draft, project)
+        .unwrap_or_else(|error| vec![format!("contrast was not checked: {error}")])
 }
 
-fn contrast_warnings(Planning { draft, project, .. }: &Planning<'_>) -> Result<Vec<String>> {
+fn new_contrast_failures(draft: &Draft<'_>, project: &Project) -> Result<Vec<String>> {
     let mut paths =
         [Family::Wensity, Family::Shadcn].map(|it| project.layout(draft, it).css).to_vec();
     paths.dedup();

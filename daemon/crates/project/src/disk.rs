@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use wensity_base::limits;
 
+const LARGEST_SOURCE: u64 = limits::ITEM_BYTES.max as u64;
 /// Folders that hold no source of the user's, even where no `.gitignore` says so.
 const GENERATED: [&str; 8] =
     ["node_modules", "vendor", "dist", "build", "out", "coverage", "storybook-static", "target"];
@@ -25,6 +27,13 @@ pub trait Files: Send + Sync {
     /// What is at `path`, without following a symlink there.
     fn kind(&self, path: &Utf8Path) -> io::Result<Option<Kind>>;
     fn read(&self, path: &Utf8Path) -> io::Result<Vec<u8>>;
+    /// For a search through many files: `None` for one that cannot be read, is no plain file or is too large for source.
+    fn read_source(&self, path: &Utf8Path) -> Option<Vec<u8>> {
+        match self.kind(path).ok()?? {
+            Kind::File { bytes } if bytes <= LARGEST_SOURCE => self.read(path).ok(),
+            _ => None,
+        }
+    }
     fn list(&self, directory: &Utf8Path) -> Vec<String>;
     /// The user's files below `directory`, sorted, without the hidden, the ignored and the generated ones.
     fn walk(&self, directory: &Utf8Path, depth: usize) -> Vec<Utf8PathBuf>;
@@ -57,6 +66,14 @@ impl Files for Disk {
         File::open(path)?.read_to_end(&mut bytes).map(|_| bytes)
     }
 
+    fn read_source(&self, path: &Utf8Path) -> Option<Vec<u8>> {
+        // Opening a pipe would block, so the kind is looked at first.
+        let size = path.metadata().ok().filter(|it| it.is_file())?.len();
+        let mut bytes = Vec::with_capacity(usize::try_from(size.min(LARGEST_SOURCE)).ok()?);
+        let file = File::open(path).ok().filter(|_| size <= LARGEST_SOURCE)?;
+        file.take(size).read_to_end(&mut bytes).ok().map(|_| bytes)
+    }
+
     fn list(&self, directory: &Utf8Path) -> Vec<String> {
         directory
             .read_dir_utf8()
@@ -75,7 +92,7 @@ impl Files for Disk {
             .git_global(false)
             .parents(false)
             .require_git(false)
-            .sort_by_file_name(Ord::cmp);
+            .sort_by_file_path(|one, other| one.as_os_str().cmp(other.as_os_str()));
         walker.filter_entry(|entry| {
             let is_generated = |name: &&str| {
                 entry.file_name() == *name

@@ -163,6 +163,14 @@ impl<'a> Draft<'a> {
             .map_or_else(|| self.original(path), |content| Ok(content.clone()))
     }
 
+    /// As [`Files::read_source`]. The content is not kept, so a search of a large project stays small.
+    pub fn read_source(&self, path: &Utf8Path) -> Option<Vec<u8>> {
+        match self.writes.get(path) {
+            Some(written) => written.as_deref().map(<[u8]>::to_vec),
+            None => self.files.read_source(path),
+        }
+    }
+
     /// A config or CSS file, which must be UTF-8 and within the limit for those.
     pub fn text(&self, path: &Utf8Path) -> Result<Option<String>> {
         if let (_, Some(Kind::File { bytes })) = self.find(path, 0)? {

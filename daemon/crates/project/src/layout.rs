@@ -5,7 +5,7 @@ use wensity_base::paths;
 
 use crate::aliases::without_script_extension;
 use crate::project::find_script;
-use crate::{Draft, Family, Package, Project, Settings};
+use crate::{Draft, Family, Flag, Package, Project, Setting, Settings};
 
 /// A folder or a file, with the specifier that the settings give it.
 #[derive(Debug, Clone)]
@@ -51,17 +51,15 @@ impl Project {
     pub fn layout(&self, draft: &Draft<'_>, family: Family) -> Layout {
         let settings = self.settings(draft, family);
         let mut warnings = Vec::new();
-        let mut place = |key: &str, usual: &str| self.place(&settings, key, usual, &mut warnings);
+        let mut place = |alias, usual: &str| self.place(&settings, alias, usual, &mut warnings);
         let is_wensity = settings.family == Family::Wensity;
-        let components =
-            place("components", if is_wensity { "components/wensity" } else { "components" });
-        let mut utils = place("utils", "lib/utils");
-        let mut given = |key: &str, usual: &str| {
-            settings.text(&format!("aliases/{key}")).is_some().then(|| place(key, usual))
-        };
-        let ui = given("ui", "components/ui").unwrap_or_else(|| components.join("ui"));
-        let mut lib = given("lib", "lib").unwrap_or_else(|| utils.parent());
-        let hooks = given("hooks", "hooks").unwrap_or_else(|| match is_wensity {
+        let usual_components = if is_wensity { "components/wensity" } else { "components" };
+        let components = place(Setting::ComponentsAlias, usual_components);
+        let mut utils = place(Setting::UtilsAlias, "lib/utils");
+        let mut given = |alias, usual: &str| settings.get(alias).map(|_| place(alias, usual));
+        let ui = given(Setting::UiAlias, "components/ui").unwrap_or_else(|| components.join("ui"));
+        let mut lib = given(Setting::LibAlias, "lib").unwrap_or_else(|| utils.parent());
+        let hooks = given(Setting::HooksAlias, "hooks").unwrap_or_else(|| match is_wensity {
             true => Place { path: self.source_root.join("hooks"), alias: None },
             false => components.parent().join("hooks"),
         });
@@ -70,16 +68,16 @@ impl Project {
         } else {
             components.join("wensity")
         };
-        let extension = if settings.flag("tsx") == Some(false) { "js" } else { "ts" };
+        let extension = if settings.is_on(Flag::TypeScript) { "ts" } else { "js" };
         utils.path = find_script(draft, &utils.path).unwrap_or_else(|| {
             format!("{}.{extension}", without_script_extension(utils.path.as_str())).into()
         });
-        let configured = |key: &str| settings.path(&self.package.dir, key);
-        let existing = |key: &str| configured(key).filter(|path| draft.is_file(path));
-        let css = existing("tailwind/css")
+        let configured = |setting| settings.path(&self.package.dir, setting);
+        let existing = |setting| configured(setting).filter(|path| draft.is_file(path));
+        let css = existing(Setting::Stylesheet)
             .or_else(|| self.find_stylesheet(draft))
-            .or_else(|| configured("tailwind/css"));
-        let tailwind_config = existing("tailwind/config")
+            .or_else(|| configured(Setting::Stylesheet));
+        let tailwind_config = existing(Setting::TailwindConfig)
             .or_else(|| self.find_tailwind_config(draft).filter(|_| self.tailwind == Some(3)));
         let is_cn_installed = utils.alias.as_deref().is_some_and(|alias| self.is_installed(alias));
         if is_cn_installed {
@@ -104,15 +102,21 @@ impl Project {
     fn place(
         &self,
         settings: &Settings,
-        key: &str,
+        setting: Setting,
         usual: &str,
         warnings: &mut Vec<String>,
     ) -> Place {
         let dir = &self.package.dir;
-        let path = settings.path(dir, key).filter(|_| settings.family == Family::Wensity);
-        let Some(alias) =
-            settings.text(&format!("aliases/{key}")).map(|alias| alias.trim_end_matches('/'))
-        else {
+        // `wensity.json` gives these two a path beside their alias.
+        let path = match (settings.family, setting) {
+            (Family::Wensity, Setting::ComponentsAlias) => {
+                settings.path(dir, Setting::ComponentsFolder)
+            }
+            (Family::Wensity, Setting::UtilsAlias) => settings.path(dir, Setting::UtilsFile),
+            _ => None,
+        };
+        let is_file = setting == Setting::UtilsAlias;
+        let Some(alias) = settings.get(setting).map(|alias| alias.trim_end_matches('/')) else {
             return Place {
                 path: path.unwrap_or_else(|| self.source_root.join(usual)),
                 alias: None,
@@ -121,9 +125,8 @@ impl Project {
         if alias.starts_with('.') {
             return Place { path: path.unwrap_or_else(|| paths::join(dir, alias)), alias: None };
         }
-        let mapped =
-            if key == "utils" { self.aliases.resolve(alias) } else { self.aliases.folder(alias) };
-        let is_installed = key == "utils" && self.is_installed(alias);
+        let mapped = if is_file { self.aliases.resolve(alias) } else { self.aliases.folder(alias) };
+        let is_installed = is_file && self.is_installed(alias);
         let from_base = || {
             let is_plain = !alias.starts_with(['@', '~', '#', '$']) && !is_installed;
             self.base_url.as_ref().filter(|_| is_plain).map(|base| paths::join(base, alias))

@@ -7,7 +7,7 @@ use wensity_base::{Result, paths};
 
 use crate::aliases::{Aliases, Mapping, SCRIPT_EXTENSIONS, without_script_extension};
 use crate::package::split_specifier;
-use crate::{Draft, Family, Package, Settings, tsconfig};
+use crate::{Draft, Family, Package, Setting, Settings, tsconfig};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Framework {
@@ -113,7 +113,7 @@ impl Project {
             (None, Some(_)) => "@shadcn",
             (settings, _) => settings
                 .as_ref()
-                .and_then(|settings| settings.text("defaultRegistry"))
+                .and_then(|settings| settings.get(Setting::DefaultRegistry))
                 .unwrap_or("@wensity"),
         }
     }
@@ -128,7 +128,11 @@ impl Project {
 
     /// What `{style}` stands for in a registry's URL.
     pub fn style(&self) -> &str {
-        match self.shadcn.as_ref().and_then(|settings| settings.text("style")).unwrap_or("new-york")
+        match self
+            .shadcn
+            .as_ref()
+            .and_then(|settings| settings.get(Setting::Style))
+            .unwrap_or("new-york")
         {
             "new-york" if self.tailwind != Some(3) => "new-york-v4",
             style => style,
@@ -160,15 +164,27 @@ impl Project {
         importer: &Utf8Path,
         specifier: &str,
     ) -> Option<Utf8PathBuf> {
+        find_script(draft, &self.import_path(importer, specifier)?)
+    }
+
+    /// The path that `specifier` spells when `importer` imports it, before any extension is tried.
+    pub fn import_path(&self, importer: &Utf8Path, specifier: &str) -> Option<Utf8PathBuf> {
         let specifier = specifier.split('?').next()?;
-        let path = match specifier.starts_with('.') {
-            true => paths::join(importer.parent()?, specifier),
-            false => self
-                .aliases
-                .resolve(specifier)
-                .or_else(|| Some(paths::join(self.base_url.as_ref()?, specifier)))?,
-        };
-        find_script(draft, &path)
+        if specifier.starts_with('.') {
+            return Some(paths::join(importer.parent()?, specifier));
+        }
+        let from_base = || Some(paths::join(self.base_url.as_ref()?, specifier));
+        self.aliases.resolve(specifier).or_else(from_base)
+    }
+
+    /// Lets imports of the package in `dir` resolve to its sources, as they do for any member of a workspace.
+    pub fn learn_package(&mut self, dir: &Utf8Path, manifest: &Value) {
+        let Some(name) = manifest["name"].as_str() else { return };
+        let mappings = &mut self.aliases.mappings;
+        match &manifest["exports"] {
+            Value::Null => mappings.push(Mapping::probing(&format!("{name}/*"), &dir.join("*"))),
+            exports => mappings.extend(Mapping::of_manifest(exports, name, dir)),
+        }
     }
 
     /// Whether `specifier` names a file of the project, and not a package.
@@ -196,19 +212,9 @@ impl Project {
             .filter(|alias| self.aliases.folder(alias).is_none() && !self.is_aliased(alias));
         let names: indexmap::IndexSet<String> =
             unresolved.map(|alias| split_specifier(alias).0.to_owned()).collect();
-        for (name, (dir, manifest)) in
-            names.iter().filter_map(|name| Some((name, workspace.member(draft, name)?)))
-        {
-            match manifest.get("exports") {
-                Some(exports) => {
-                    self.aliases.mappings.extend(Mapping::of_manifest(exports, name, &dir))
-                }
-                None => self
-                    .aliases
-                    .mappings
-                    .push(Mapping::probing(&format!("{name}/*"), &dir.join("*"))),
-            }
-        }
+        let members: Vec<_> =
+            names.iter().filter_map(|name| workspace.member(draft, name)).collect();
+        members.iter().for_each(|(dir, manifest)| self.learn_package(dir, manifest));
     }
 
     fn detect_framework(&self, draft: &Draft<'_>) -> Framework {
@@ -284,7 +290,7 @@ impl Project {
         }
         let configured = self
             .existing_settings()
-            .find_map(|settings| settings.path(&self.package.dir, "tailwind/css"));
+            .find_map(|settings| settings.path(&self.package.dir, Setting::Stylesheet));
         let css =
             configured.filter(|path| draft.is_file(path)).or_else(|| self.find_stylesheet(draft));
         let text = css.map(|path| draft.text(&path)).transpose()?.flatten().unwrap_or_default();
@@ -302,9 +308,14 @@ impl Project {
 
 /// `path`, or the script or folder index that an import of it finds.
 pub fn find_script(draft: &Draft<'_>, path: &Utf8Path) -> Option<Utf8PathBuf> {
+    import_candidates(path).find(|candidate| draft.is_file(candidate))
+}
+
+/// The files that an import of `path` tries, in order.
+pub fn import_candidates(path: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> {
     let stem = without_script_extension(path.as_str());
-    let probes = [".", "/index."].into_iter().flat_map(|joint| {
-        SCRIPT_EXTENSIONS.map(|extension| Utf8PathBuf::from(format!("{stem}{joint}{extension}")))
+    let probes = [".", "/index."].into_iter().flat_map(move |joint| {
+        SCRIPT_EXTENSIONS.into_iter().map(move |extension| [stem, joint, extension].concat().into())
     });
-    std::iter::once(path.to_owned()).chain(probes).find(|candidate| draft.is_file(candidate))
+    std::iter::once(path.to_owned()).chain(probes)
 }

@@ -8,18 +8,56 @@ use crate::{Draft, Framework, Project, class_prefix, without_script_extension};
 
 const WENSITY_VERSION: u64 = 1;
 
-/// What a value must be, the test for that, and the settings that must pass it.
-type Shape = (&'static str, fn(&Value) -> bool, &'static [&'static str]);
-#[rustfmt::skip]
-const SHAPES: [Shape; 3] = [
-    ("an object", Value::is_object, &["aliases", "tailwind", "registries"]),
-    ("`true` or `false`", Value::is_boolean, &["rsc", "tsx", "rtl", "tailwind/cssVariables"]),
-    ("a string", Value::is_string, &[
-        "components", "utils", "registry", "defaultRegistry", "style", "iconLibrary", "menuColor",
-        "tailwind/css", "tailwind/config", "tailwind/prefix", "tailwind/baseColor",
-        "aliases/components", "aliases/utils", "aliases/ui", "aliases/lib", "aliases/hooks",
-    ]),
-];
+/// Declares settings of one type, each with its keys in the JSON file.
+macro_rules! settings {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $keys:expr,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $name { $($variant,)* }
+
+        impl $name {
+            const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The keys that lead to the setting, outermost first.
+            pub fn keys(self) -> &'static [&'static str] {
+                match self { $(Self::$variant => &$keys,)* }
+            }
+        }
+    };
+}
+
+settings! {
+    /// A setting whose value is text.
+    Setting {
+        ComponentsFolder = ["components"],
+        UtilsFile = ["utils"],
+        WensityRegistry = ["registry"],
+        DefaultRegistry = ["defaultRegistry"],
+        Style = ["style"],
+        IconLibrary = ["iconLibrary"],
+        MenuColor = ["menuColor"],
+        Stylesheet = ["tailwind", "css"],
+        TailwindConfig = ["tailwind", "config"],
+        ClassPrefix = ["tailwind", "prefix"],
+        BaseColor = ["tailwind", "baseColor"],
+        ComponentsAlias = ["aliases", "components"],
+        UtilsAlias = ["aliases", "utils"],
+        UiAlias = ["aliases", "ui"],
+        LibAlias = ["aliases", "lib"],
+        HooksAlias = ["aliases", "hooks"],
+    }
+}
+
+settings! {
+    /// A setting whose value is `true` or `false`.
+    Flag {
+        ServerComponents = ["rsc"],
+        TypeScript = ["tsx"],
+        RightToLeft = ["rtl"],
+        CssVariables = ["tailwind", "cssVariables"],
+    }
+}
 
 /// Which config file places an item, when the project has both.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -68,39 +106,64 @@ impl Settings {
             ))
             .hint("upgrade wensity"));
         }
-        // In `wensity.json` a style is an object.
-        let shapes = SHAPES.iter().flat_map(|(expected, is_right, keys)| {
-            keys.iter().map(move |key| (key, expected, is_right))
-        });
-        for (key, expected, is_right) in
-            shapes.filter(|(key, ..)| family == Family::Shadcn || **key != "style")
-        {
-            if json
-                .pointer(&format!("/{key}"))
-                .is_some_and(|value| !value.is_null() && !is_right(value))
-            {
-                return Err(invalid(format!("`{}` must be {expected}", key.replace('/', ".")))
-                    .hint("nothing was changed; mend it and try again"));
+        let settings = Self { family, json, exists: true };
+        match settings.first_of_wrong_type() {
+            Some((keys, expected)) => {
+                Err(invalid(format!("`{}` must be {expected}", keys.join(".")))
+                    .hint("nothing was changed; mend it and try again"))
             }
+            None => Ok(Some(settings)),
         }
-        Ok(Some(Self { family, json, exists: true }))
     }
 
-    /// The text at a path such as `tailwind/css`, unless it is empty.
-    pub fn text(&self, path: &str) -> Option<&str> {
-        path.split('/')
-            .fold(&self.json, |value, key| &value[key])
-            .as_str()
-            .filter(|text| !text.is_empty())
+    /// The keys of a setting whose value has the wrong type, and what it should be.
+    fn first_of_wrong_type(&self) -> Option<(&'static [&'static str], &'static str)> {
+        const OBJECTS: [&[&str]; 3] = [&["aliases"], &["tailwind"], &["registries"]];
+        let is_wrong = |keys: &[&str], is_right: fn(&Value) -> bool| {
+            !self.at(keys).is_null() && !is_right(self.at(keys))
+        };
+        // In `wensity.json` a style is an object.
+        let is_text = |it: &&Setting| self.family == Family::Shadcn || **it != Setting::Style;
+        let objects = OBJECTS.into_iter().filter(|keys| is_wrong(keys, Value::is_object));
+        let flags = Flag::ALL.iter().map(|flag| flag.keys());
+        let flags = flags.filter(|keys| is_wrong(keys, Value::is_boolean));
+        let texts = Setting::ALL.iter().filter(is_text).map(|setting| setting.keys());
+        let texts = texts.filter(|keys| is_wrong(keys, Value::is_string));
+        objects
+            .map(|keys| (keys, "an object"))
+            .chain(flags.map(|keys| (keys, "`true` or `false`")))
+            .chain(texts.map(|keys| (keys, "a string")))
+            .next()
+    }
+
+    fn at(&self, keys: &[&str]) -> &Value {
+        keys.iter().fold(&self.json, |value, key| &value[key])
+    }
+
+    /// The setting's text, unless it is empty.
+    pub fn get(&self, setting: Setting) -> Option<&str> {
+        self.at(setting.keys()).as_str().filter(|text| !text.is_empty())
+    }
+
+    /// Whether the flag is on. One that is not given has shadcn's default.
+    pub fn is_on(&self, flag: Flag) -> bool {
+        let default = matches!(flag, Flag::TypeScript | Flag::CssVariables);
+        self.at(flag.keys()).as_bool().unwrap_or(default)
     }
 
     /// The file or folder that a setting names, also when it was written on Windows.
-    pub(crate) fn path(&self, dir: &Utf8Path, key: &str) -> Option<Utf8PathBuf> {
-        Some(paths::join(dir, self.text(key)?.replace('\\', "/")))
+    pub(crate) fn path(&self, dir: &Utf8Path, setting: Setting) -> Option<Utf8PathBuf> {
+        Some(paths::join(dir, self.get(setting)?.replace('\\', "/")))
     }
 
+    /// The text at any path, such as `tailwind/css`, unless it is empty.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.at(&Vec::from_iter(path.split('/'))).as_str().filter(|text| !text.is_empty())
+    }
+
+    /// The flag at any path.
     pub fn flag(&self, path: &str) -> Option<bool> {
-        path.split('/').fold(&self.json, |value, key| &value[key]).as_bool()
+        self.at(&Vec::from_iter(path.split('/'))).as_bool()
     }
 
     /// What the project's own layout suggests.

@@ -58,6 +58,14 @@ pub struct Download {
     pub(crate) is_from_loopback: Option<bool>,
 }
 
+impl Download {
+    /// An item that is at hand on this machine. `origin` names it in errors too.
+    pub fn local(json: &[u8], origin: &str) -> Result<Self> {
+        let item = Item::parse(json, origin)?;
+        Ok(Self { item, hash: Hash::of(json), origin: origin.to_owned(), is_from_loopback: None })
+    }
+}
+
 type Downloaded = Arc<OnceCell<Result<Arc<Download>>>>;
 
 pub struct Session {

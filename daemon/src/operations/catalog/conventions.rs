@@ -6,8 +6,8 @@ use futures_util::future::join_all;
 use wensity_base::Result;
 use wensity_catalog::conventions::{Facts, Installed, Topic};
 use wensity_planner::Context;
-use wensity_project::lockfile::Lockfile;
-use wensity_project::{Draft, Family, Framework, Layout, Package, Place, Project};
+use wensity_project::record::StoredRecord;
+use wensity_project::{Draft, Family, Flag, Framework, Layout, Package, Place, Project, Setting};
 use wensity_proto::v1::{ConventionTopic, Conventions, ConventionsRequest, RegistryNote};
 use wensity_registry::{Freshness, STARTER};
 use wensity_theme::{Sheet, Source, Theme};
@@ -88,7 +88,7 @@ fn facts(context: &Context<'_>) -> Result<Facts> {
             .collect(),
         is_typescript: project.is_typescript,
         has_server_components: is_next_app
-            || (!project.framework.is_next() && layout.settings.flag("rsc") == Some(true)),
+            || (!project.framework.is_next() && layout.settings.is_on(Flag::ServerComponents)),
         renders_on_server: !matches!(
             project.framework,
             Framework::Vite | Framework::Laravel | Framework::Unknown
@@ -97,7 +97,7 @@ fn facts(context: &Context<'_>) -> Result<Facts> {
             .provider_of(&draft, "react")?
             .and_then(|package| package.major(&draft, "react")),
         tailwind_major: project.tailwind,
-        class_prefix: layout.settings.text("tailwind/prefix").map(str::to_owned),
+        class_prefix: layout.settings.get(Setting::ClassPrefix).map(str::to_owned),
         stylesheet: draft.is_file(&layout.css).then(|| draft.shown(&layout.css)),
         tokens: tokens(&draft, layout).unwrap_or_default(),
         packages: packages(&draft, &project, &folders)?,
@@ -126,9 +126,8 @@ fn packages(draft: &Draft<'_>, project: &Project, folders: &[&Place]) -> Result<
 
 /// Whatever lies in the components' folders, whoever put it there, and what the lockfile has elsewhere.
 fn installed(draft: &Draft<'_>, folders: &[&Place]) -> Vec<Installed> {
-    let lockfile = Lockfile::read(draft).unwrap_or_default();
-    let recorded =
-        lockfile.items(&draft.location.key()).values().flat_map(|locked| locked.files.keys());
+    let record = StoredRecord::read(draft).map(|stored| stored.record).unwrap_or_default();
+    let recorded = record.items(&draft.location.key()).values().flat_map(|item| item.files.keys());
     let found = folders.iter().flat_map(|folder| draft.walk(&folder.path, 1));
     let paths: BTreeSet<Utf8PathBuf> =
         found.chain(recorded.map(|path| draft.absolute(path))).collect();

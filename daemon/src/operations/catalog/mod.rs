@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use wensity_base::Result;
 use wensity_project::Draft;
-use wensity_project::lockfile::Lockfile;
+use wensity_project::record::StoredRecord;
 use wensity_proto::v1::ItemDocs;
 use wensity_registry::{Cache, Meta};
 
@@ -42,8 +42,8 @@ impl Default for Caches {
 async fn installed_ids(site: &Site) -> BTreeSet<String> {
     let Some(reader) = &site.reader else { return BTreeSet::new() };
     let ids = reader.read(|context| {
-        let lockfile = Lockfile::read(&Draft::new(context.files, context.location))?;
-        Result::Ok(lockfile.items(&context.location.key()).keys().cloned().collect())
+        let record = StoredRecord::read(&Draft::new(context.files, context.location))?.record;
+        Result::Ok(record.items(&context.location.key()).keys().map(ToString::to_string).collect())
     });
     ids.await.unwrap_or_default()
 }

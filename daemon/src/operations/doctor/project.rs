@@ -1,6 +1,6 @@
 use wensity_base::Result;
 use wensity_planner::Context;
-use wensity_project::lockfile::Lockfile;
+use wensity_project::record::StoredRecord;
 use wensity_project::{Draft, Manager, Project};
 use wensity_proto::v1::CheckLevel::{Fail, Warn};
 
@@ -26,10 +26,10 @@ pub(super) fn check(context: &Context<'_>) -> Findings {
         }
         Err(error) => findings.error("project", Fail, &error),
     }
-    match Lockfile::read(&draft) {
-        Ok(lockfile) => findings.pass(
+    match StoredRecord::read(&draft) {
+        Ok(stored) => findings.pass(
             "lockfile",
-            format!("items installed: {}", lockfile.items(&location.key()).len()),
+            format!("items installed: {}", stored.record.items(&location.key()).len()),
         ),
         Err(error) => findings.error("lockfile", Fail, &error),
     }

@@ -1,12 +1,12 @@
 //! Whether the project can use the items, and whether they bring anything that runs by itself.
 
-use wensity_base::{RelPath, Result};
+use wensity_base::{ItemId, RelPath, Result};
 use wensity_project::Family;
 use wensity_registry::SHADCN;
 
 use super::Job;
 use crate::Level;
-use crate::planning::Planning;
+use crate::builder::PlanBuilder;
 
 /// Any other name that starts with a dot is some tool's.
 const HARMLESS_DOT_NAMES: [&str; 5] = [".env", ".gitkeep", ".well-known", ".server", ".client"];
@@ -39,11 +39,11 @@ const CONFIGURED_TOOLS: &str = "app astro babel commitlint cypress drizzle eslin
     playwright postcss prettier prisma react-router remix rollup rsbuild rspack stylelint svelte tailwind tsdown tsup \
     vite vitest webpack";
 
-pub(super) fn note_hazard(planning: &mut Planning<'_>, path: &RelPath, id: &str) {
+pub(super) fn note_hazard(plan: &mut PlanBuilder<'_>, path: &RelPath, id: &ItemId) {
     let lowercase = path.as_str().to_lowercase();
     let name = lowercase.rsplit('/').next().unwrap_or_default();
     let is_settings = name == "components.json"
-        && planning.draft.is_file(&planning.draft.absolute(path).with_file_name("package.json"));
+        && plan.draft.is_file(&plan.draft.absolute(path).with_file_name("package.json"));
     let is_tool_config = name
         .split_once(".config.")
         .is_some_and(|(tool, _)| CONFIGURED_TOOLS.split(' ').any(|known| known == tool));
@@ -51,43 +51,43 @@ pub(super) fn note_hazard(planning: &mut Planning<'_>, path: &RelPath, id: &str)
         part.starts_with('.') && !part.starts_with(".env.") && !HARMLESS_DOT_NAMES.contains(&part)
     };
     // The project itself may lie in such a folder of its workspace.
-    let shown = planning.draft.shown(&planning.draft.absolute(path));
+    let shown = plan.shown(path);
     if is_tool_config
         || is_settings
         || HAZARDOUS_FILES.contains(&name)
         || shown.split('/').filter(|part| *part != "..").any(is_dotted)
     {
-        planning.hazards.insert(format!("{id} writes `{shown}`, which a package manager, CI, an editor or an agent acts on by itself"));
+        plan.hazards.insert(format!("{id} writes `{shown}`, which a package manager, CI, an editor or an agent acts on by itself"));
     }
 }
 
-pub(super) fn compatibility(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Result<()> {
+pub(super) fn compatibility(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let has_file = |job: &Job<'_>, extensions: &[&str]| {
         job.item
             .files
             .iter()
             .any(|file| file.path.as_path().extension().is_some_and(|it| extensions.contains(&it)))
     };
-    let is_house = |job: &&Job<'_>| job.item.home.family == Family::Wensity;
+    let is_house = |job: &&Job<'_>| job.item.package.family == Family::Wensity;
     let has_css = |job: &&Job<'_>| {
         let item = &job.item.resolved.download.item;
         item.stylesheet.is_some() || !item.css.is_empty() || item.css_vars != Default::default()
     };
     let has_components = jobs.iter().any(|job| has_file(job, &["tsx", "jsx"]));
-    let provider = planning.project.provider_of(&planning.draft, "react")?;
-    let react = provider.as_ref().map(|package| package.major(&planning.draft, "react"));
+    let provider = plan.project.provider_of(&plan.draft, "react")?;
+    let react = provider.as_ref().map(|package| package.major(&plan.draft, "react"));
     match react {
         None if has_components
-            && planning.project.package.manifest.get("workspaces").is_some()
-                | planning.project.package.is_pnpm_root(&planning.context.location.root) =>
+            && plan.project.package.manifest.get("workspaces").is_some()
+                | plan.project.package.is_pnpm_root(&plan.context.location.root) =>
         {
-            planning.check(
+            plan.check(
                 "react",
                 Level::Fail,
                 "this is the root of a workspace and does not use React; name an app with `--cwd`",
             );
         }
-        None if has_components => planning.check(
+        None if has_components => plan.check(
             "react",
             Level::Fail,
             "these components need React, which `package.json` does not declare",
@@ -95,7 +95,7 @@ pub(super) fn compatibility(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Re
         Some(Some(major))
             if major < 18 && has_components && jobs.iter().any(|job| is_house(&job)) =>
         {
-            planning.check(
+            plan.check(
                 "react",
                 Level::Fail,
                 format!(
@@ -103,7 +103,7 @@ pub(super) fn compatibility(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Re
                 ),
             );
         }
-        Some(major) => planning.check(
+        Some(major) => plan.check(
             "react",
             Level::Pass,
             major.map_or("React".to_owned(), |major| format!("React {major}")),
@@ -111,41 +111,41 @@ pub(super) fn compatibility(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Re
         None => {}
     }
     let tailwind =
-        jobs.iter().find_map(|job| job.item.home.project.tailwind).or(planning.project.tailwind);
+        jobs.iter().find_map(|job| job.item.package.project.tailwind).or(plan.project.tailwind);
     let needs_v4 = jobs.iter().filter(is_house).any(|job| has_css(&job));
     match tailwind {
-        Some(major @ ..4) if needs_v4 => planning.check(
+        Some(major @ ..4) if needs_v4 => plan.check(
             "tailwind",
             Level::Fail,
             format!("`@wensity` and `@starter` need Tailwind v4, and this project has v{major}"),
         ),
-        None if needs_v4 => planning.check(
+        None if needs_v4 => plan.check(
             "tailwind",
             Level::Fail,
             "`@wensity` and `@starter` need Tailwind v4, which this project does not have",
         ),
-        None if has_components => planning.check(
+        None if has_components => plan.check(
             "tailwind",
             Level::Warn,
             "this project has no Tailwind, so the components will be unstyled",
         ),
-        Some(major) => planning.check("tailwind", Level::Pass, format!("Tailwind v{major}")),
+        Some(major) => plan.check("tailwind", Level::Pass, format!("Tailwind v{major}")),
         None => {}
     }
-    if !planning.project.is_typescript && jobs.iter().any(|job| has_file(job, &["tsx", "ts"])) {
-        planning.warn("this is a JavaScript project and the files are TypeScript, so its build must compile `.tsx`; `\"tsx\": false` in `components.json` strips the types");
+    if !plan.project.is_typescript && jobs.iter().any(|job| has_file(job, &["tsx", "ts"])) {
+        plan.warn("this is a JavaScript project and the files are TypeScript, so its build must compile `.tsx`; `\"tsx\": false` in `components.json` strips the types");
     }
-    notes(planning, jobs);
+    notes(plan, jobs);
     Ok(())
 }
 
-fn notes(planning: &mut Planning<'_>, jobs: &[Job<'_>]) {
+fn notes(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) {
     for job in jobs.iter().filter(|job| {
-        job.is_requested() && job.old.is_none() && job.item.home.family == Family::Shadcn
+        job.is_requested() && job.old.is_none() && job.item.package.family == Family::Shadcn
     }) {
         let item = &job.item.resolved.download.item;
         if !item.docs.trim().is_empty() {
-            planning.warn(format!("the registry's note on {}: {}", job.id(), item.docs.trim()));
+            plan.warn(format!("the registry's note on {}: {}", job.id(), item.docs.trim()));
         }
         let settings = &job.item.app.layout.settings.json;
         let differing = item
@@ -157,7 +157,7 @@ fn notes(planning: &mut Planning<'_>, jobs: &[Job<'_>]) {
         let differing: serde_json::Map<_, _> =
             differing.map(|(key, value)| (key.clone(), value.clone())).collect();
         if !differing.is_empty() {
-            planning.warn(format!(
+            plan.warn(format!(
                 "{} was made for these settings of `components.json`, which was not changed: {}",
                 job.id(),
                 serde_json::Value::from(differing)
@@ -166,33 +166,33 @@ fn notes(planning: &mut Planning<'_>, jobs: &[Job<'_>]) {
     }
     let is_first_shadcn_item = |job: &&Job<'_>| {
         job.item.resolved.address.namespace() == Some(SHADCN)
-            && planning
+            && plan
                 .draft
                 .original(&job.item.app.project.package.dir.join("components.json"))
                 .is_ok_and(|file| file.is_none())
     };
     let lacks_tokens = |job: &Job<'_>| {
-        !planning
+        !plan
             .draft
-            .text(&job.item.home.layout.css)
+            .text(&job.item.package.layout.css)
             .is_ok_and(|css| css.is_some_and(|css| css.contains("--primary")))
     };
     let Some(first) = jobs.iter().find(is_first_shadcn_item) else { return };
-    let is_v3 = planning.project.tailwind == Some(3);
-    let lacks_tokens = planning.project.tailwind.is_some()
+    let is_v3 = plan.project.tailwind == Some(3);
+    let lacks_tokens = plan.project.tailwind.is_some()
         && lacks_tokens(first)
-        && !jobs.iter().any(|job| job.id() == "@starter/theme");
+        && !jobs.iter().any(|job| job.id().as_str() == "@starter/theme");
     let animations = if is_v3 { "tailwindcss-animate" } else { "tw-animate-css" };
     let mut files = jobs.iter().flat_map(|job| &job.item.files);
-    if planning.project.package.declared(animations).is_none()
+    if plan.project.package.declared(animations).is_none()
         && files.any(|file| file.text.contains("animate-in"))
     {
-        planning.warn(format!(
+        plan.warn(format!(
             "these components animate with the classes of `{animations}`, which this project lacks"
         ));
     }
     if lacks_tokens {
         let remedy = if is_v3 { "`shadcn init`" } else { "`wensity add @starter/theme`" };
-        planning.warn(format!("shadcn's components use tokens such as `--primary`, which this project lacks; {remedy} adds a set"));
+        plan.warn(format!("shadcn's components use tokens such as `--primary`, which this project lacks; {remedy} adds a set"));
     }
 }

@@ -7,7 +7,7 @@ use wensity_base::{Code, Error, Result};
 use wensity_source::text::LineEnd;
 
 use super::Job;
-use crate::planning::Planning;
+use crate::builder::PlanBuilder;
 
 /// The first that exists gets the new keys.
 const FILES: [&str; 4] = [".env.local", ".env", ".env.development.local", ".env.development"];
@@ -23,7 +23,7 @@ fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
     lines.map(|(key, value)| (key.trim(), value.trim())).filter(|(key, _)| !key.starts_with('#'))
 }
 
-pub(super) fn add_missing(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Result<()> {
+pub(super) fn add_missing(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let mut wanted = IndexMap::new();
     for job in jobs.iter().filter(|job| job.brings_news()) {
         let declared = job
@@ -47,8 +47,8 @@ pub(super) fn add_missing(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Resu
     if wanted.is_empty() {
         return Ok(());
     }
-    let paths = FILES.map(|name| planning.project.package.dir.join(name));
-    let texts = paths.iter().map(|path| planning.draft.text(path)).collect::<Result<Vec<_>>>()?;
+    let paths = FILES.map(|name| plan.project.package.dir.join(name));
+    let texts = paths.iter().map(|path| plan.draft.text(path)).collect::<Result<Vec<_>>>()?;
     let present: HashSet<&str> =
         texts.iter().flatten().flat_map(|text| entries(text)).map(|(key, _)| key).collect();
     wanted.retain(|key, _| !present.contains(key));
@@ -67,7 +67,7 @@ pub(super) fn add_missing(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Resu
         if HAZARDOUS_PREFIXES.iter().any(|prefix| key.to_uppercase().starts_with(prefix))
             || value.contains('$')
         {
-            planning.hazards.insert(format!(
+            plan.hazards.insert(format!(
                 "{id} sets `{key}`, which decides what programs load or reads another variable"
             ));
         }
@@ -84,7 +84,7 @@ pub(super) fn add_missing(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Resu
         );
     }
     if !wanted.is_empty() {
-        planning.modify(
+        plan.modify(
             &paths[chosen],
             text,
             format!("{} added", wanted.keys().copied().collect::<Vec<_>>().join(", ")),

@@ -1,294 +1,261 @@
-//! What happens to each of an item's files, given the user's version and the recorded base.
+//! Gathers the facts about each of an item's files, and carries out what [`decide`] makes of them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use wensity_base::{Hash, RelPath, Result};
-use wensity_project::lockfile::{LockedFile, Ownership, base_hash, read_base, write_base};
-use wensity_source::merge::{has_conflict_markers, merge, same_code};
+use wensity_base::{Hash, ItemId, RelPath, Result};
+use wensity_project::record::{FileRecord, Ownership, base_hash};
+use wensity_source::merge::{merge, same_code};
 
-use super::twins::Twins;
-use super::{Job, Known, Mode, checks};
-use crate::edits::is_unedited;
-use crate::importers::importers;
-use crate::planning::Planning;
+use super::decide::{Arrival, Decision, OnDisk, Recorded, Situation, Upstream, decide};
+use super::namesakes::Namesakes;
+use super::{Job, Mode, checks};
+use crate::builder::PlanBuilder;
+use crate::imports::ImportIndex;
+use crate::reason::Reason;
 use crate::render::RenderedFile;
+use crate::snapshot::{LocalState, Snapshot};
+use crate::wording::counted;
 use crate::{Action, ConflictKind};
 
-const ANOTHERS: &str = "kept: another item installed a different version";
+/// The first item of this plan that had something to say about a path.
+struct Claim {
+    id: ItemId,
+    file: RenderedFile,
+    record: FileRecord,
+}
 
-/// By lower-case path, since some file systems ignore case: the first item to want it, and with what.
-pub(super) type Claims = HashMap<String, (String, RelPath, String, LockedFile)>;
+pub(super) struct FileInstaller {
+    /// What the record knew of each path before this plan, whichever item has it.
+    pub known: HashMap<RelPath, FileRecord>,
+    /// By lower-case path, since some file systems ignore case.
+    claims: HashMap<String, Claim>,
+    namesakes: Namesakes,
+}
 
-pub(super) fn install(
-    planning: &mut Planning<'_>,
-    job: &mut Job<'_>,
-    known: &Known,
-    claims: &mut Claims,
-    twins: &mut Twins,
-) -> Result<()> {
-    for file in std::mem::take(&mut job.item.files) {
-        let RenderedFile { path, text } = &file;
-        let recorded = job.old.as_ref().and_then(|old| old.files.get(path)).copied();
-        let version = base_hash(text);
-        // It has nothing new for this file, so it leaves it to any other item that has.
-        if let Some(recorded) = recorded.filter(|it| {
-            job.mode == Mode::Update
-                && it.version() == version
-                && it.ownership != Ownership::Skipped
-        }) {
-            planning.skip(path, "up to date", None)?;
-            if recorded.base == version {
-                write_base(&mut planning.draft, text)?;
-            }
-            job.new.files.insert(path.clone(), recorded);
-            continue;
-        }
-        if let Some((first, first_path, first_text, record)) =
-            claims.get(&path.as_str().to_lowercase())
-        {
-            if first_path == path && same_code(path.as_str(), first_text, text) {
-                job.new.files.insert(path.clone(), *record);
-            } else {
-                planning.conflict(
-                    first_path,
-                    ConflictKind::Kept,
-                    format!(
-                        "{first} and {} both have this file, and differ; it is {first}'s",
-                        job.id()
-                    ),
-                );
-                job.new.files.extend(recorded.map(|it| (path.clone(), it.offering(version))));
-            }
-            continue;
-        }
-        if recorded.is_none()
-            && !job.brings_news()
-            && !planning.draft.is_file(&planning.draft.absolute(path))
-            && !is_moved(job, path)
-        {
-            continue;
-        }
-        if recorded.is_none() && twins.forbid(planning, job, path)? {
-            continue;
-        }
-        let mut decision =
-            Decision { planning, file: &file, version, id: job.id(), is_held_back: false };
-        let record = match (job.mode, recorded) {
-            (Mode::Update, Some(recorded)) if recorded.ownership != Ownership::Skipped => {
-                decision.update(recorded)?
-            }
-            _ => {
-                decision.add(job.mode, recorded, known.get(path).map(|it| it.offering(it.base)))?
-            }
-        };
-        if let (true, Some(old)) = (decision.is_held_back, &job.old) {
-            job.new.hash = old.hash;
-        }
-        job.new.files.insert(path.clone(), record);
-        claims.insert(
-            path.as_str().to_lowercase(),
-            (job.id().to_owned(), file.path, file.text, record),
-        );
+impl FileInstaller {
+    pub(super) fn new(snapshot: &Snapshot<'_>) -> Self {
+        let known = snapshot.record.all().flat_map(|(.., item)| item.files.clone()).collect();
+        Self { known, claims: HashMap::new(), namesakes: Namesakes::default() }
     }
-    Ok(())
-}
 
-/// The settings now put a recorded file elsewhere.
-fn is_moved(job: &Job<'_>, path: &RelPath) -> bool {
-    job.old
-        .iter()
-        .flat_map(|old| old.files.keys())
-        .any(|old| old.as_path().file_stem() == path.as_path().file_stem())
-}
+    pub(super) fn install(&mut self, plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<()> {
+        for file in job.item.files.clone() {
+            if let Some(record) = self.install_file(plan, job, &file)? {
+                let source = Some(file.source);
+                // A deleted file may have come back at another place.
+                job.new.files.retain(|path, old| old.source != source || plan.exists(path));
+                job.new.files.insert(file.path, record.with_source(source));
+            }
+        }
+        Ok(())
+    }
 
-struct Decision<'p, 'a> {
-    planning: &'p mut Planning<'a>,
-    file: &'p RenderedFile,
-    /// The hash of its text, as a base is hashed.
-    version: Hash,
-    id: &'p str,
-    /// The registry's change could not be brought in, so the item is still out of date.
-    is_held_back: bool,
-}
-
-impl Decision<'_, '_> {
-    fn add(
+    /// The item's new record of the file, if it has one.
+    fn install_file(
         &mut self,
-        mode: Mode,
-        own: Option<LockedFile>,
-        others: Option<LockedFile>,
-    ) -> Result<LockedFile> {
-        let RenderedFile { path, text } = self.file;
-        let tracked = own.or(others).filter(|record| record.ownership != Ownership::Skipped);
-        let ownership = tracked.map_or(Ownership::Preexisting, |record| record.ownership);
-        let Some(current) = self.planning.current(path)? else {
-            self.write(text, Action::Create, None)?;
-            return self.record(Ownership::Created);
-        };
-        if same_code(path.as_str(), &current, text) {
-            self.planning.skip(path, "already there", None)?;
-            return tracked
-                .filter(|record| {
-                    mode == Mode::Add && read_base(&self.planning.draft, record.base).is_some()
-                })
-                .map_or_else(|| self.record(ownership), Ok);
-        }
-        if mode == Mode::Overwrite || self.planning.context.overwrites.contains(path) {
-            self.write(text, Action::Overwrite, None)?;
-            return self.record(ownership);
-        }
-        let reason = match tracked {
-            Some(_) if own.is_none_or(|own| own.offered.is_some()) => ANOTHERS,
-            Some(record) if is_unedited(&self.planning.draft, path, &current, record.base) => {
-                "kept: `wensity update` brings the registry's newer version"
+        plan: &mut PlanBuilder<'_>,
+        job: &Job<'_>,
+        file: &RenderedFile,
+    ) -> Result<Option<FileRecord>> {
+        let own = job.old.as_ref().and_then(|old| old.files.get(&file.path));
+        let others =
+            self.known.get(&file.path).filter(|it| it.ownership != Ownership::Skipped).cloned();
+        let record = own.or(others.as_ref());
+        let (situation, version) = assess(plan, job.mode, file, own, record)?;
+        let decision = match decide(situation, job.id()) {
+            Decision::Leave(Reason::Deleted(_)) if !job.brings_news() => {
+                Decision::Leave(Reason::StillDeleted)
             }
-            Some(_) => "kept: you edited it",
-            None => "kept: it was there before, and differs from the registry's",
+            decision => decision,
         };
-        self.planning.skip(path, reason, Some(text))?;
-        if mode == Mode::Add || own.is_none_or(|record| record.version() != self.version) {
-            self.planning.conflict(path, ConflictKind::Overwritable, reason);
+        // An item with nothing new for a file leaves it to any other item that has.
+        let is_claimed = decision != Decision::Leave(Reason::UpToDate);
+        let claim_key = file.path.as_str().to_lowercase();
+        if let Some(claim) = self.claims.get(&claim_key).filter(|_| is_claimed) {
+            return Ok(yield_to(plan, claim, job.id(), file, own));
         }
-        tracked
-            .map(|record| if own.is_none() { record.offering(self.version) } else { record })
-            .or(own.filter(|_| mode == Mode::Add))
-            .map_or_else(|| self.record(Ownership::Skipped), Ok)
+        if own.is_none() && !plan.exists(&file.path) && !self.may_create(plan, job, file)? {
+            return Ok(None);
+        }
+        let record = match (decision, record) {
+            (Decision::Bring(arrival), _) => bring(plan, job.id(), file, arrival, record)?,
+            (Decision::Leave(reason), record) => {
+                plan.leave(&file.path, &reason, is_claimed.then_some(&file.text))?;
+                // Writes the base again if it has been lost.
+                plan.add_base(&file.text);
+                match (situation.recorded, record) {
+                    (Recorded::AsThisItems, Some(record)) => record.seen_by_item_with(record.base),
+                    (Recorded::AsAnotherItems, Some(record)) => record.seen_by_item_with(version),
+                    _ => FileRecord::new(version, Ownership::Skipped),
+                }
+            }
+            (Decision::Delete | Decision::Forget, _) => unreachable!("the item has this file"),
+        };
+        if is_claimed {
+            let claim = Claim { id: job.id().clone(), file: file.clone(), record: record.clone() };
+            self.claims.insert(claim_key, claim);
+        }
+        Ok(Some(record))
     }
 
-    fn update(&mut self, recorded: LockedFile) -> Result<LockedFile> {
-        let RenderedFile { path, text } = self.file;
-        if self.version == recorded.base {
-            self.planning.skip(path, "up to date", None)?;
-            return self.record(recorded.ownership);
-        }
-        if recorded.offered.is_some() && !self.planning.context.overwrites.contains(path) {
-            self.planning.skip(path, ANOTHERS, Some(text))?;
-            self.planning.conflict(path, ConflictKind::Overwritable, ANOTHERS);
-            return Ok(recorded.offering(self.version));
-        }
-        let Some(bytes) = self.planning.draft.read(&self.planning.draft.absolute(path))? else {
-            self.planning.skip(path, "you deleted it", None)?;
-            self.planning.conflict(
-                path,
-                ConflictKind::Kept,
-                format!("you deleted it; `wensity add {}` brings the new version", self.id),
-            );
-            return self.record(recorded.ownership);
-        };
-        let Ok(current) = str::from_utf8(&bytes) else {
-            return self.hold_back(recorded, "kept: it is not UTF-8, so it cannot be merged");
-        };
-        if base_hash(current) == recorded.base || self.planning.context.overwrites.contains(path) {
-            self.write(text, Action::Overwrite, None)?;
-        } else if same_code(path.as_str(), current, text) {
-            self.planning.skip(path, "already there", None)?;
-        } else if has_conflict_markers(current) {
-            return self
-                .hold_back(recorded, "kept: settle its conflict markers, then update again");
-        } else if let Some(base) = read_base(&self.planning.draft, recorded.base) {
-            self.merge(&base, current)?;
-        } else {
-            return self.hold_back(recorded, "kept: its base is missing from `.wensity/base`; restore that from git, or pass `--overwrite`");
-        }
-        self.record(recorded.ownership)
+    /// An update of an unchanged item adds no file that was never installed, as after an adoption.
+    fn may_create(
+        &mut self,
+        plan: &mut PlanBuilder<'_>,
+        job: &Job<'_>,
+        file: &RenderedFile,
+    ) -> Result<bool> {
+        let stem = file.path.as_path().file_stem();
+        let was_elsewhere = job.old_paths().any(|old| old.as_path().file_stem() == stem);
+        Ok((job.brings_news() || was_elsewhere) && !self.namesakes.forbid(plan, job, &file.path)?)
     }
 
-    fn merge(&mut self, base: &str, current: &str) -> Result<()> {
-        let RenderedFile { path, text } = self.file;
-        let merged = merge(path.as_str(), base, current, text);
-        let is_edited = !same_code(path.as_str(), base, current);
-        if merged.conflicts > 0 && !is_edited {
-            return self.write(text, Action::Overwrite, None);
-        }
-        if merged.conflicts > 0 {
-            let places = if merged.conflicts == 1 {
-                "1 place".to_owned()
-            } else {
-                format!("{} places", merged.conflicts)
+    /// Files that their items no longer have go too, unless they are edited, still imported or the user's own.
+    pub(super) fn drop_lost(
+        &self,
+        plan: &mut PlanBuilder<'_>,
+        lost: BTreeMap<RelPath, ItemId>,
+    ) -> Result<()> {
+        let mut doomed = BTreeSet::new();
+        for (path, id) in lost {
+            let record = &self.known[&path];
+            let situation = Situation {
+                mode: Mode::Update,
+                recorded: if record.ownership.may_delete() {
+                    Recorded::AsThisItems
+                } else {
+                    Recorded::AsUsersOwn
+                },
+                upstream: Upstream::Gone,
+                on_disk: OnDisk::Other(plan.local_state(&path, record.base)?),
             };
-            self.planning.conflict(
-                path,
-                ConflictKind::Markers,
-                format!("your edits and the registry's changes conflict in {places}"),
-            );
+            match decide(situation, &id) {
+                Decision::Delete => drop(doomed.insert(path)),
+                Decision::Leave(reason) => plan.leave(&path, &reason, None)?,
+                Decision::Forget | Decision::Bring(_) => {}
+            }
         }
-        let reason = match (merged.conflicts, is_edited) {
-            (0, true) => "your edits kept",
-            (0, false) => "your formatting kept",
-            _ => "has conflict markers",
-        };
-        checks::note_hazard(self.planning, path, self.id);
-        self.planning
-            .write_bytes(
-                &self.planning.draft.absolute(path),
-                Some(merged.text.into_bytes().into()),
-                Action::Merge,
-                Some(reason.to_owned()),
-            )
-            .map(drop)
-    }
-
-    fn hold_back(&mut self, recorded: LockedFile, reason: &str) -> Result<LockedFile> {
-        self.planning.skip(&self.file.path, reason, Some(&self.file.text))?;
-        self.planning.conflict(&self.file.path, ConflictKind::Kept, reason);
-        self.is_held_back = true;
-        Ok(recorded)
-    }
-
-    fn write(&mut self, text: &str, action: Action, reason: Option<String>) -> Result<()> {
-        checks::note_hazard(self.planning, &self.file.path, self.id);
-        self.planning
-            .write(&self.planning.draft.absolute(&self.file.path), text, action, reason)
-            .map(drop)
-    }
-
-    /// With the registry's version as the base.
-    fn record(&mut self, ownership: Ownership) -> Result<LockedFile> {
-        let base = write_base(&mut self.planning.draft, &self.file.text)?;
-        Ok(LockedFile { base, ownership, offered: None })
+        if doomed.is_empty() {
+            return Ok(());
+        }
+        let uses = ImportIndex::build(plan).uses_of(&doomed);
+        while let Some(used) =
+            uses.iter().find(|it| doomed.contains(&it.file) && !doomed.contains(&it.importer))
+        {
+            doomed.remove(&used.file);
+            let reason = Reason::DroppedButImported { importer: plan.shown(&used.importer) };
+            plan.leave(&used.file, &reason, None)?;
+        }
+        doomed
+            .iter()
+            .try_for_each(|path| plan.delete(path, Some("its item no longer has it".to_owned())))
     }
 }
 
-/// Files that their item no longer has go too, unless they are edited, still imported or not ours.
-pub(super) fn drop_lost(
-    planning: &mut Planning<'_>,
-    lost: BTreeSet<(RelPath, String)>,
-    known: &Known,
-) -> Result<()> {
-    let (mut doomed, mut kept) = (BTreeSet::new(), Vec::new());
-    for (path, id) in &lost {
-        let (Some(current), Ownership::Created | Ownership::Adopted) =
-            (planning.current(path)?, known[path].ownership)
-        else {
-            continue;
-        };
-        if is_unedited(&planning.draft, path, &current, known[path].base) {
-            doomed.insert(path.clone());
-        } else {
-            kept.push((path.clone(), format!("kept: {id} no longer has it, but you edited it")));
+/// The file's situation, and the hash of the item's version. `own` is this item's record of the path, and `record`
+/// that or else another item's.
+fn assess(
+    snapshot: &Snapshot<'_>,
+    mode: Mode,
+    file: &RenderedFile,
+    own: Option<&FileRecord>,
+    record: Option<&FileRecord>,
+) -> Result<(Situation, Hash)> {
+    let RenderedFile { path, text, .. } = file;
+    let version = base_hash(text);
+    let recorded = match record {
+        None => Recorded::No,
+        Some(record) if record.ownership == Ownership::Skipped => Recorded::AsUsersOwn,
+        Some(record) if record.base == version => Recorded::AsThisItems,
+        Some(_) if own.is_some_and(|own| !own.is_held_by_another()) => Recorded::AsThisItems,
+        Some(_) => Recorded::AsAnotherItems,
+    };
+    let is_unchanged = own.is_some_and(|own| own.version() == version)
+        || record.is_some_and(|it| it.base == version);
+    let base = record.map_or(version, |record| record.base);
+    let on_disk = match snapshot.local_state(path, base)? {
+        LocalState::Pristine | LocalState::Reformatted if base == version => OnDisk::SameAsUpstream,
+        state @ (LocalState::Missing | LocalState::NotText | LocalState::WithMarkers) => {
+            OnDisk::Other(state)
         }
+        // An update replaces such a file even if the registry has only reformatted its version.
+        LocalState::Pristine if mode == Mode::Update => OnDisk::Other(LocalState::Pristine),
+        _ if snapshot.current(path)?.is_some_and(|it| same_code(path.as_str(), &it, text)) => {
+            OnDisk::SameAsUpstream
+        }
+        state => OnDisk::Other(state),
+    };
+    let situation = Situation {
+        mode: if snapshot.context.overwrites.contains(path) { Mode::Overwrite } else { mode },
+        recorded,
+        upstream: if is_unchanged { Upstream::Unchanged } else { Upstream::Changed },
+        on_disk,
+    };
+    Ok((situation, version))
+}
+
+/// Another item of this plan has already decided the file.
+fn yield_to(
+    plan: &mut PlanBuilder<'_>,
+    claim: &Claim,
+    id: &ItemId,
+    file: &RenderedFile,
+    own: Option<&FileRecord>,
+) -> Option<FileRecord> {
+    let is_same_path = claim.file.path == file.path;
+    if is_same_path && same_code(file.path.as_str(), &claim.file.text, &file.text) {
+        return Some(claim.record.clone());
     }
-    let imports = importers(planning, &doomed)?;
-    while let Some((path, importer)) =
-        imports.iter().find(|(path, importer)| doomed.contains(path) && !doomed.contains(importer))
-    {
-        doomed.remove(path);
-        kept.push((
-            path.clone(),
-            format!(
-                "kept: its item no longer has it, but `{}` imports it",
-                planning.draft.shown(&planning.draft.absolute(importer))
-            ),
-        ));
+    let first = &claim.id;
+    let message = format!("{first} and {id} both have this file, and differ; it is {first}'s");
+    plan.conflict(&claim.file.path, ConflictKind::Kept, message);
+    own.map(|own| own.seen_by_item_with(base_hash(&file.text)))
+}
+
+fn bring(
+    plan: &mut PlanBuilder<'_>,
+    id: &ItemId,
+    file: &RenderedFile,
+    arrival: Arrival,
+    record: Option<&FileRecord>,
+) -> Result<FileRecord> {
+    let RenderedFile { path, text, .. } = file;
+    let absolute = plan.draft.absolute(path);
+    if arrival != Arrival::AlreadyThere {
+        checks::note_hazard(plan, path, id);
     }
-    for (path, reason) in kept {
-        planning.skip(&path, &reason, None)?;
-        planning.conflict(&path, ConflictKind::Kept, reason);
+    match (arrival, record) {
+        (Arrival::AlreadyThere, _) => plan.leave(path, &Reason::AlreadyThere, None)?,
+        (Arrival::Merge, Some(record)) => merge_into(plan, file, record.base)?,
+        _ => drop(plan.write(&absolute, text, Action::Overwrite, None)?),
     }
-    let reason = || Some("its item no longer has it".to_owned());
-    doomed.iter().try_for_each(|path| {
-        planning
-            .write_bytes(&planning.draft.absolute(path), None, Action::Delete, reason())
-            .map(drop)
-    })
+    let ownership = match (arrival, record.map(|record| record.ownership)) {
+        (Arrival::Create, _) => Ownership::Created,
+        (_, None | Some(Ownership::Skipped)) => Ownership::Preexisting,
+        (_, Some(ownership)) => ownership,
+    };
+    Ok(FileRecord::new(plan.add_base(text), ownership))
+}
+
+fn merge_into(plan: &mut PlanBuilder<'_>, file: &RenderedFile, base: Hash) -> Result<()> {
+    let RenderedFile { path, text, .. } = file;
+    let absolute = plan.draft.absolute(path);
+    let is_edited = plan.local_state(path, base)? == LocalState::Edited;
+    let current = plan.current(path)?.unwrap_or_default();
+    // Only a reformatted file gets here without its base, and it says the same.
+    let base = plan.base(path, base).unwrap_or_else(|| current.clone());
+    let merged = merge(path.as_str(), &base, &current, text);
+    let reason = match (merged.conflicts, is_edited) {
+        (0, true) => "your edits kept",
+        (0, false) => "your formatting kept",
+        (_, false) => return plan.write(&absolute, text, Action::Overwrite, None).map(drop),
+        (conflicts, true) => {
+            let places = counted(conflicts, "place");
+            let message = format!("your edits and the registry's changes conflict in {places}");
+            plan.conflict(path, ConflictKind::Markers, message);
+            "has conflict markers"
+        }
+    };
+    let content = Some(merged.text.into_bytes().into());
+    plan.write_bytes(&absolute, content, Action::Merge, Some(reason.to_owned())).map(drop)
 }

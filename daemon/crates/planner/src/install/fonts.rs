@@ -8,7 +8,7 @@ use wensity_registry::Font;
 use wensity_source::script::{NextFont, add_next_fonts};
 
 use super::Job;
-use crate::planning::Planning;
+use crate::builder::PlanBuilder;
 
 fn font<'a>(job: &Job<'a>) -> Option<&'a Font> {
     job.item.resolved.download.item.font.as_ref()
@@ -43,7 +43,7 @@ pub(super) fn css(job: &Job<'_>) -> Option<(IndexMap<String, String>, Map<String
     Some((IndexMap::from([(font.variable.clone(), value)]), rules))
 }
 
-pub(super) fn declare_in_layout(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -> Result<()> {
+pub(super) fn declare_in_layout(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let fonts = jobs.iter().filter(|job| uses_next_font(job) && job.brings_news()).filter_map(font);
     let fonts: Vec<NextFont<'_>> = fonts
         .map(|font| NextFont {
@@ -54,18 +54,18 @@ pub(super) fn declare_in_layout(planning: &mut Planning<'_>, jobs: &[Job<'_>]) -
             selector: font.selector.as_deref(),
         })
         .collect();
-    let dir = &planning.project.package.dir;
+    let dir = &plan.project.package.dir;
     match ["app/layout", "src/app/layout"]
         .iter()
-        .find_map(|path| find_script(&planning.draft, &dir.join(path)))
+        .find_map(|path| find_script(&plan.draft, &dir.join(path)))
     {
         _ if fonts.is_empty() => {}
         Some(layout) => {
-            planning.edit_script(&layout, "font added", |path, text| {
+            plan.edit_script(&layout, "font added", |path, text| {
                 add_next_fonts(path, text, &fonts)
             })?;
         }
-        None => planning.warn(format!(
+        None => plan.warn(format!(
             "there is no `app/layout`; load `{}` from `next/font/google` as `{}` yourself",
             fonts[0].import, fonts[0].variable
         )),

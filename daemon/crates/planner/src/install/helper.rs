@@ -1,4 +1,5 @@
-//! The utils file with `cn`. It is the user's: it is made if missing and added to, never replaced.
+//! The utils file with `cn`. That file is the user's: wensity makes it if it is missing and adds to it, but never
+//! replaces it.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,12 +7,13 @@ use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::{IndexMap, IndexSet};
 use wensity_base::Result;
 use wensity_project::Package;
-use wensity_project::lockfile::write_base;
 use wensity_source::script;
 
-use super::{Job, Section, Spec};
+use super::Job;
 use crate::Action;
-use crate::planning::Planning;
+use crate::builder::PlanBuilder;
+use crate::packages::{Section, Spec};
+use crate::reason::Reason;
 
 pub(super) const PACKAGES: [&str; 2] = ["clsx", "tailwind-merge"];
 
@@ -23,7 +25,7 @@ struct Demand {
     jobs: BTreeSet<usize>,
 }
 
-pub(super) fn provide(planning: &mut Planning<'_>, jobs: &mut [Job<'_>]) -> Result<()> {
+pub(super) fn provide(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Result<()> {
     let mut demands: IndexMap<Utf8PathBuf, Demand> = IndexMap::new();
     for (position, job) in jobs.iter_mut().enumerate() {
         for helper in std::mem::take(&mut job.item.helpers) {
@@ -34,24 +36,23 @@ pub(super) fn provide(planning: &mut Planning<'_>, jobs: &mut [Job<'_>]) -> Resu
         }
     }
     let mut bases: HashMap<_, _> =
-        planning.lock.all().flat_map(|(.., locked)| locked.helpers.clone()).collect();
+        plan.record.all().flat_map(|(.., item)| item.helpers.clone()).collect();
     for (path, demand) in demands {
-        let (destination, is_new) =
-            (planning.draft.destination(&path)?, !planning.draft.is_file(&path));
+        let (destination, is_new) = (plan.draft.destination(&path)?, !plan.draft.is_file(&path));
         if let (true, Some(text)) = (is_new, &demand.text) {
-            planning.write(&path, text, Action::Create, None)?;
+            plan.write(&path, text, Action::Create, None)?;
         }
         let wants_cn = demand.names.contains("cn")
             || demand.text.as_ref().is_some_and(|text| text.contains("cn"));
-        let added = if wants_cn || !planning.draft.is_file(&path) {
-            ensure_cn(planning, &path)?
+        let added = if wants_cn || !plan.draft.is_file(&path) {
+            ensure_cn(plan, &path)?
         } else {
             Vec::new()
         };
-        planning.skip(&destination, "already has `cn`", None)?;
-        let text = planning.draft.text(&path)?.unwrap_or_default();
+        plan.leave(&destination, &Reason::HasHelper, None)?;
+        let text = plan.draft.text(&path)?.unwrap_or_default();
         if is_new {
-            bases.insert(destination.clone(), write_base(&mut planning.draft, &text)?);
+            bases.insert(destination.clone(), plan.add_base(&text));
         }
         for job in demand.jobs {
             jobs[job]
@@ -60,9 +61,9 @@ pub(super) fn provide(planning: &mut Planning<'_>, jobs: &mut [Job<'_>]) -> Resu
                 .extend(bases.get(&destination).map(|base| (destination.clone(), *base)));
             added.iter().for_each(|spec| {
                 super::packages::record(
-                    planning,
+                    plan,
                     &mut jobs[job].new,
-                    &Package::owning(&planning.draft, &path),
+                    &Package::owning(&plan.draft, &path),
                     Section::Runtime,
                     spec,
                 )
@@ -78,38 +79,36 @@ pub(super) fn provide(planning: &mut Planning<'_>, jobs: &mut [Job<'_>]) -> Resu
             })
             .collect();
         if !lacking.is_empty() {
-            let shown = planning.draft.shown(&path);
-            planning.warn(format!("the new files import `{}` from `{shown}`, which is yours and was not replaced; add that to it", lacking.join("`, `")));
+            let shown = plan.draft.shown(&path);
+            plan.warn(format!("the new files import `{}` from `{shown}`, which is yours and was not replaced; add that to it", lacking.join("`, `")));
         }
     }
     Ok(())
 }
 
 /// Makes the file export `cn`. Returns the packages that this takes.
-pub(crate) fn ensure_cn(planning: &mut Planning<'_>, path: &Utf8Path) -> Result<Vec<Spec>> {
-    let reason = if planning.draft.is_file(path) { "`cn` added" } else { "the `cn` helper" };
-    if may_have_cn(planning, path) || !planning.edit_script(path, reason, script::add_cn)? {
+pub(crate) fn ensure_cn(plan: &mut PlanBuilder<'_>, path: &Utf8Path) -> Result<Vec<Spec>> {
+    let reason = if plan.draft.is_file(path) { "`cn` added" } else { "the `cn` helper" };
+    if may_have_cn(plan, path) || !plan.edit_script(path, reason, script::add_cn)? {
         return Ok(Vec::new());
     }
     let specs = PACKAGES.into_iter().map(Spec::parse).collect::<Result<Vec<_>>>()?;
-    specs.iter().for_each(|spec| {
-        planning.packages.want(&Package::owning(&planning.draft, path), Section::Runtime, spec)
-    });
+    let package = Package::owning(&plan.draft, path);
+    specs.iter().for_each(|spec| plan.packages.want(&package, Section::Runtime, spec));
     Ok(specs)
 }
 
 /// Follows `export *`. A module that cannot be read may well have it.
-fn may_have_cn(planning: &Planning<'_>, path: &Utf8Path) -> bool {
+fn may_have_cn(plan: &PlanBuilder<'_>, path: &Utf8Path) -> bool {
     let (mut files, mut position) = (IndexSet::from([path.to_owned()]), 0);
     while let Some(file) = files.get_index(position).cloned() {
-        let text = planning.draft.text(&file).ok().flatten().unwrap_or_default();
+        let text = plan.draft.text(&file).ok().flatten().unwrap_or_default();
         let Ok(module) = script::scan(file.as_str(), &text) else { return position > 0 };
         if module.exports.iter().any(|name| name == "cn") {
             return true;
         }
         for specifier in &module.star_exports {
-            let Some(next) = planning.project.resolve_import(&planning.draft, &file, specifier)
-            else {
+            let Some(next) = plan.project.resolve_import(&plan.draft, &file, specifier) else {
                 return true;
             };
             files.insert(next);

@@ -4,14 +4,14 @@ use wensity_base::{Result, paths};
 use wensity_project::Package;
 use wensity_source::css;
 
-use crate::planning::Planning;
+use crate::builder::PlanBuilder;
 use crate::theme;
 
 const MAX_IMPORTED_FILES: usize = 64;
 
 /// The files below the root that a stylesheet imports, however deep.
 pub(super) fn imported_texts(
-    planning: &Planning<'_>,
+    plan: &PlanBuilder<'_>,
     path: &Utf8Path,
     text: &str,
 ) -> Result<Vec<String>> {
@@ -29,14 +29,14 @@ pub(super) fn imported_texts(
         };
         for target in targets {
             let file = Some(paths::join(path.parent().unwrap_or(&path), &target))
-                .filter(|file| planning.draft.is_file(file))
-                .or_else(|| theme::imported(&planning.draft, &planning.project, &path, &target))
-                .or_else(|| planning.project.resolve_import(&planning.draft, &path, &target))
-                .or_else(|| in_a_package(planning, &path, &target));
+                .filter(|file| plan.draft.is_file(file))
+                .or_else(|| theme::imported(&plan.draft, &plan.project, &path, &target))
+                .or_else(|| plan.project.resolve_import(&plan.draft, &path, &target))
+                .or_else(|| in_a_package(plan, &path, &target));
             if let Some(file) = file.filter(|file| {
-                file.starts_with(&planning.context.location.root) && !files.contains_key(file)
+                file.starts_with(&plan.context.location.root) && !files.contains_key(file)
             }) {
-                files.insert(file.clone(), planning.draft.text(&file)?.unwrap_or_default());
+                files.insert(file.clone(), plan.draft.text(&file)?.unwrap_or_default());
             }
         }
     }
@@ -44,11 +44,11 @@ pub(super) fn imported_texts(
 }
 
 /// A theme may come from npm. What Tailwind and shadcn define there is only a default.
-fn in_a_package(planning: &Planning<'_>, importer: &Utf8Path, target: &str) -> Option<Utf8PathBuf> {
+fn in_a_package(plan: &PlanBuilder<'_>, importer: &Utf8Path, target: &str) -> Option<Utf8PathBuf> {
     if ["tailwindcss", "shadcn"].contains(&Package::name_in(target)) {
         return None;
     }
-    let draft = &planning.draft;
+    let draft = &plan.draft;
     importer.ancestors().skip(1).find_map(|folder| {
         let path = paths::join(&folder.join("node_modules"), target);
         let Some(manifest) = draft.json(&path.join("package.json")).ok()? else {

@@ -10,24 +10,25 @@ use wensity_source::css::{ItemCss, Piece, Tailwind};
 use wensity_source::script::extend_tailwind_config;
 
 use super::{Job, fonts, tokens};
-use crate::planning::Planning;
+use crate::builder::PlanBuilder;
 
 /// A piece with its key, which is costly to work out.
 pub(super) type Keyed = (String, Piece);
 
 /// Every `@wensity` item has the same CSS, so it is cut up once.
 pub(super) fn pieces_of(
-    planning: &mut Planning<'_>,
+    plan: &mut PlanBuilder<'_>,
     job: &Job<'_>,
     cut_before: &mut HashMap<Hash, Rc<Vec<Keyed>>>,
 ) -> Result<Rc<Vec<Keyed>>> {
-    let (item, home) = (&job.item.resolved.download.item, &job.item.home);
-    let tailwind = if home.project.tailwind == Some(3) { Tailwind::V3 } else { Tailwind::V4 };
+    let (item, package) = (&job.item.resolved.download.item, &job.item.package);
+    let tailwind = if package.project.tailwind == Some(3) { Tailwind::V3 } else { Tailwind::V4 };
     let mut variables = item.css_vars.clone();
     if let (Some(WENSITY), Some(settings)) =
-        (job.item.resolved.address.namespace(), &planning.project.wensity)
+        (job.item.resolved.address.namespace(), &plan.project.wensity)
     {
-        planning.warnings.extend(tokens::apply_style(&settings.json["style"], &mut variables));
+        let warnings = tokens::apply_style(&settings.json["style"], &mut variables);
+        plan.warnings.extend(warnings);
     }
     let (font_variables, font_rules) = fonts::css(job).unwrap_or_default();
     variables.theme.extend(font_variables);
@@ -36,7 +37,7 @@ pub(super) fn pieces_of(
         tailwind == Tailwind::V4 || !name.trim_start_matches('-').starts_with("animate-")
     });
     let themes = [&variables.theme, &variables.light, &variables.dark];
-    let prefix = home.prefix().filter(|prefix| prefix.is_valid());
+    let prefix = package.prefix().filter(|prefix| prefix.is_valid());
     let key = Hash::of(
         serde_json::to_vec(&(
             themes,
@@ -80,8 +81,8 @@ pub(super) fn pieces_of(
         .clone())
 }
 
-pub(super) fn extend_v3_config(planning: &mut Planning<'_>, job: &Job<'_>) -> Result<()> {
-    let (item, home) = (&job.item.resolved.download.item, &job.item.home);
+pub(super) fn extend_v3_config(plan: &mut PlanBuilder<'_>, job: &Job<'_>) -> Result<()> {
+    let (item, package) = (&job.item.resolved.download.item, &job.item.package);
     let mut config = Value::from(item.tailwind["config"].as_object().cloned().unwrap_or_default());
     for (name, value) in item.css_vars.theme.iter().filter_map(|(name, value)| {
         Some((name.trim_start_matches('-').strip_prefix("animate-")?, value))
@@ -94,18 +95,19 @@ pub(super) fn extend_v3_config(planning: &mut Planning<'_>, job: &Job<'_>) -> Re
             .and_then(Value::as_object_mut)
             .map(|animations| animations.entry(name).or_insert(value.as_str().into()));
     }
-    let Some(config) =
-        config.as_object().filter(|config| !config.is_empty() && home.project.tailwind == Some(3))
+    let Some(config) = config
+        .as_object()
+        .filter(|config| !config.is_empty() && package.project.tailwind == Some(3))
     else {
         return Ok(());
     };
-    match &home.layout.tailwind_config {
+    match &package.layout.tailwind_config {
         Some(path) => {
-            planning.edit_script(path, &format!("{} added", job.id()), |path, text| {
+            plan.edit_script(path, &format!("{} added", job.id()), |path, text| {
                 extend_tailwind_config(path, text, config)
             })?;
         }
-        None => planning.warn(format!(
+        None => plan.warn(format!(
             "there is no `tailwind.config`; {} needs this in it: {}",
             job.id(),
             Value::from(config.clone())

@@ -2,7 +2,7 @@
 
 use wensity_source::css::{Outcome, Piece, is_bare_hsl};
 
-const NAMES_SHOWN: usize = 3;
+use crate::wording::{counted, listed};
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -49,24 +49,5 @@ impl std::fmt::Display for Tally {
         let replaced =
             (self.replaced > 0).then(|| format!("{} replaced", counted(self.replaced, "value")));
         formatter.write_str(&added.into_iter().chain(replaced).collect::<Vec<_>>().join(", "))
-    }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub(super) fn listed(names: &[&str]) -> String {
-    let names: indexmap::IndexSet<&str> = names.iter().copied().collect();
-    let shown = names
-        .iter()
-        .take(NAMES_SHOWN)
-        .map(|name| format!("`{name}`"))
-        .collect::<Vec<_>>()
-        .join(", ");
-    if names.len() > NAMES_SHOWN {
-        format!("{shown} and {} more", names.len() - NAMES_SHOWN)
-    } else {
-        shown
     }
 }

@@ -9,7 +9,7 @@ use wensity_registry::Resolved;
 use wensity_source::script::Import;
 
 use super::place::{Placed, Purpose};
-use crate::planning::Planning;
+use crate::snapshot::Snapshot;
 
 /// How registries spell the root of their own sources.
 const ROOTS: [&str; 6] = ["@/", "~/", "#/", "#", "src/", "@workspace/ui/"];
@@ -32,7 +32,7 @@ pub(super) enum Target<'a> {
 }
 
 pub(super) struct Resolver<'a> {
-    planning: &'a Planning<'a>,
+    snapshot: &'a Snapshot<'a>,
     pub items: &'a [Resolved],
     /// By the last part of an import that could mean them.
     by_name: HashMap<&'a str, Vec<&'a Placed<'a>>>,
@@ -57,7 +57,7 @@ fn shared_tail(one: &str, other: &str) -> usize {
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(
-        planning: &'a Planning<'a>,
+        snapshot: &'a Snapshot<'a>,
         items: &'a [Resolved],
         placed: &'a [Placed<'a>],
     ) -> Self {
@@ -69,12 +69,12 @@ impl<'a> Resolver<'a> {
             names.dedup();
             names.into_iter().for_each(|name| by_name.entry(name).or_default().push(file));
         }
-        Self { planning, items, by_name }
+        Self { snapshot, items, by_name }
     }
 
     pub(super) fn resolve(&self, importer: &Placed<'_>, import: &Import) -> Target<'a> {
         let specifier = import.specifier.split('?').next().unwrap_or_default();
-        let layout = &importer.home.layout;
+        let layout = &importer.package.layout;
         let from = |file: &str| {
             paths::join(Utf8Path::new("/").join(file).parent().unwrap_or("/".into()), specifier)
         };
@@ -85,7 +85,7 @@ impl<'a> Resolver<'a> {
             .find_map(|root| specifier.strip_prefix(root))
             .or(specifier.starts_with("registry/").then_some(specifier))
         {
-            (below.to_owned(), usual_place(layout, &importer.home.project.source_root, below))
+            (below.to_owned(), usual_place(layout, &importer.package.project.source_root, below))
         } else {
             return self.bare(importer, specifier);
         };
@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
         let wants_cn = import.names.iter().any(|name| name == "cn");
         let is_helper = format!("/{wanted}").ends_with("/lib/utils")
             || (wants_cn && ["utils", "cn"].contains(&last_part(wanted)));
-        let existing = || find_script(&self.planning.draft, &usual);
+        let existing = || find_script(&self.snapshot.draft, &usual);
         match exact {
             Some(file) if file.purpose == Purpose::Source => Target::Planned(file),
             Some(_) => Target::Helper(layout.utils.path.clone()),
@@ -167,8 +167,8 @@ impl<'a> Resolver<'a> {
 
     fn bare(&self, importer: &Placed<'_>, specifier: &str) -> Target<'a> {
         let name = Package::name_in(specifier);
-        let project = &importer.home.project;
-        match project.resolve_import(&self.planning.draft, &importer.path, specifier) {
+        let project = &importer.package.project;
+        match project.resolve_import(&self.snapshot.draft, &importer.path, specifier) {
             Some(_) if project.is_aliased(specifier) => Target::Other,
             _ if name.contains([':', '$']) || name.is_empty() => Target::Other,
             _ => Target::Package(name.to_owned()),
@@ -205,8 +205,8 @@ impl<'a> Resolver<'a> {
         {
             return None;
         }
-        let home = &importer.home;
-        Some(home.project.specifier(&home.layout, &importer.path, &file) + query)
+        let package = &importer.package;
+        Some(package.project.specifier(&package.layout, &importer.path, &file) + query)
     }
 }
 

@@ -1,30 +1,32 @@
 //! Fits items to a project: where each file lands, and what it says there.
 
-mod home;
 mod imports;
+mod package;
 mod place;
+mod recorded;
 mod usage;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use camino::Utf8PathBuf;
-use wensity_base::{RelPath, Result};
-use wensity_registry::{Address, File, Resolved, Role, SHADCN};
+use wensity_base::{ItemId, RelPath, Result};
+use wensity_registry::{Address, File, ItemType, Resolved, Role, SHADCN};
 use wensity_source::script::{self, Import};
 
-pub(crate) use self::home::Home;
 use self::imports::{Resolver, Target};
+pub(crate) use self::package::TargetPackage;
 use self::place::{Placed, Purpose};
 pub use self::usage::{Script, Usage, describe};
-use crate::planning::Planning;
+use crate::snapshot::Snapshot;
 use crate::{Context, PlannedItem, Sources};
 
 pub(crate) struct Rendered<'a> {
+    pub id: ItemId,
     pub resolved: &'a Resolved,
     /// The package and the settings that its CSS goes by.
-    pub home: Rc<Home>,
-    pub app: Rc<Home>,
+    pub package: Rc<TargetPackage>,
+    pub app: Rc<TargetPackage>,
     /// `--path`, from the project.
     pub path: Option<String>,
     pub files: Vec<RenderedFile>,
@@ -42,7 +44,10 @@ pub(crate) struct Rendered<'a> {
     pub planned: PlannedItem,
 }
 
+#[derive(Clone)]
 pub(crate) struct RenderedFile {
+    /// Its path in the registry.
+    pub source: String,
     pub path: RelPath,
     pub text: String,
 }
@@ -57,7 +62,7 @@ pub(crate) struct Helper {
 /// What must still be downloaded before items can be rendered.
 #[derive(Default)]
 pub struct Needs {
-    pub siblings: Vec<Wish>,
+    pub siblings: Vec<MissingImport>,
     /// A base colour, under `cssVariables: false`.
     pub colors: Option<String>,
     pub icons: bool,
@@ -65,7 +70,7 @@ pub struct Needs {
 
 /// An import that nothing satisfies, and the items that might, the likeliest first.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Wish {
+pub struct MissingImport {
     pub candidates: Vec<Address>,
     /// The name, without its extension, of the file that is missing.
     pub stem: String,
@@ -76,28 +81,30 @@ pub struct Wish {
 }
 
 pub fn needs(context: &Context<'_>, items: &[Resolved], path: Option<&str>) -> Result<Needs> {
-    let planning = Planning::new(context)?;
-    let (homes, placed) = place::place_all(&planning, items, path)?;
-    let resolver = Resolver::new(&planning, items, &placed);
+    let snapshot = Snapshot::read(context)?;
+    let (packages, placed) = place::place_all(&snapshot, items, path)?;
+    let resolver = Resolver::new(&snapshot, items, &placed);
     let mut needs = Needs {
-        colors: homes.iter().find_map(|item| item.home.inline_base_color().map(str::to_owned)),
+        colors: packages
+            .iter()
+            .find_map(|item| item.package.inline_base_color().map(str::to_owned)),
         ..Needs::default()
     };
     for file in placed.iter().filter(|file| file.purpose == Purpose::Source) {
-        needs.icons |= script::needs_icon_map(file.content, file.home.icon_library());
+        needs.icons |= script::needs_icon_map(file.content, file.package.icon_library());
         let imports = script::is_script(file.path.as_str())
             .then(|| script::scan(&file.file.path, file.content).ok())
             .flatten();
         for import in imports.into_iter().flat_map(|module| module.imports) {
             if let Target::Missing { names, wanted, .. } = resolver.resolve(file, &import) {
-                needs.siblings.extend(wish(&items[file.item], &names, wanted));
+                needs.siblings.extend(missing_import(&items[file.item], &names, wanted));
             }
         }
     }
     Ok(needs)
 }
 
-fn wish(importer: &Resolved, names: &[String], path: String) -> Option<Wish> {
+fn missing_import(importer: &Resolved, names: &[String], path: String) -> Option<MissingImport> {
     let is_name = |name: &&String| {
         Address::parse(name, SHADCN, "/".into())
             .is_ok_and(|address| address.namespace() == Some(SHADCN))
@@ -113,25 +120,25 @@ fn wish(importer: &Resolved, names: &[String], path: String) -> Option<Wish> {
     );
     candidates.retain(|candidate| *candidate != importer.address);
     let namespace = importer.address.namespace().map(str::to_owned);
-    Some(Wish { stem: (*names.first()?).clone(), candidates, namespace, path })
+    Some(MissingImport { stem: (*names.first()?).clone(), candidates, namespace, path })
 }
 
 /// `path` is `--path`, which moves the requested items. The others stay where the lockfile has them.
 pub(crate) fn render<'a>(
-    planning: &Planning<'_>,
+    snapshot: &Snapshot<'_>,
     sources: &'a Sources,
     path: Option<&str>,
 ) -> Result<Vec<Rendered<'a>>> {
-    let (homes, placed) = place::place_all(planning, &sources.items, path)?;
-    let resolver = Resolver::new(planning, &sources.items, &placed);
+    let (packages, placed) = place::place_all(snapshot, &sources.items, path)?;
+    let resolver = Resolver::new(snapshot, &sources.items, &placed);
     let sets_heading_font = sources.items.iter().any(|resolved| {
         let item = &resolved.download.item;
         item.font.as_ref().is_some_and(|font| font.variable == "--font-heading")
             || item.css_vars.theme.keys().any(|name| name.ends_with("font-heading"))
     });
     let mut rendered: Vec<Rendered<'a>> = Vec::new();
-    for (resolved, place::ItemPlace { home, app, path, warnings }) in
-        sources.items.iter().zip(homes)
+    for (resolved, place::ItemPlace { package, app, path, warnings }) in
+        sources.items.iter().zip(packages)
     {
         let planned = PlannedItem {
             id: resolved.id.clone(),
@@ -143,18 +150,18 @@ pub(crate) fn render<'a>(
             docs_url: resolved.download.item.meta.docs_url.clone().unwrap_or_default(),
             ..PlannedItem::default()
         };
-        let (files, scripts, env, helpers, imported_items, imported_packages) = Default::default();
         rendered.push(Rendered {
+            id: ItemId::new(&resolved.id),
             resolved,
-            home,
+            package,
             app,
             path,
-            files,
-            scripts,
-            env,
-            helpers,
-            imported_items,
-            imported_packages,
+            files: Vec::new(),
+            scripts: Vec::new(),
+            env: Vec::new(),
+            helpers: Vec::new(),
+            imported_items: BTreeSet::new(),
+            imported_packages: BTreeSet::new(),
             warnings,
             example_lacks: usage::Lacking::default(),
             planned,
@@ -166,22 +173,25 @@ pub(crate) fn render<'a>(
             item.env.push(file.content);
             continue;
         }
-        let mut settings = file.home.transform_settings(sources);
+        let mut settings = file.package.transform_settings(sources);
         settings.heading_font |= sets_heading_font;
-        let text = render_file(planning, &resolver, file, &settings, item);
+        settings.strip_types = file.strips_types;
+        let text = render_file(snapshot, &resolver, file, &settings, item);
         match file.purpose {
             Purpose::Helper => item.helpers.push(Helper {
                 path: file.path.clone(),
                 text: Some(text),
                 imported_names: Vec::new(),
             }),
-            _ => item
-                .files
-                .push(RenderedFile { path: planning.draft.destination(&file.path)?, text }),
+            _ => item.files.push(RenderedFile {
+                source: file.file.path.clone(),
+                path: snapshot.draft.destination(&file.path)?,
+                text,
+            }),
         }
     }
     for item in &mut rendered {
-        let layouts = [&item.app.layout, &item.home.layout];
+        let layouts = [&item.app.layout, &item.package.layout];
         item.helpers.retain(|helper| {
             !layouts.iter().any(|layout| layout.is_cn_installed && layout.utils.path == helper.path)
         });
@@ -191,14 +201,14 @@ pub(crate) fn render<'a>(
 }
 
 fn render_file(
-    planning: &Planning<'_>,
+    snapshot: &Snapshot<'_>,
     resolver: &Resolver<'_>,
     file: &Placed<'_>,
     settings: &script::Settings<'_>,
     item: &mut Rendered<'_>,
 ) -> String {
-    let shown = planning.draft.shown(&file.path);
-    let package = &file.home.project.package.dir;
+    let shown = snapshot.draft.shown(&file.path);
+    let package = &file.package.project.package.dir;
     let mut rewrite = |import: &Import| {
         let target = resolver.resolve(file, import);
         match &target {
@@ -243,5 +253,5 @@ fn render_file(
 
 /// Such a file is meant for any project, so it gets none of the style transforms.
 fn is_universal(file: &File) -> bool {
-    matches!(file.type_name.as_str(), "file" | "item")
+    matches!(file.item_type(), ItemType::File | ItemType::Item)
 }

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use wensity_base::{Code, Error, Result, paths};
+use wensity_base::{Code, Error, ItemId, Result, paths};
 use wensity_project::{Family, Framework, Layout, without_script_extension};
-use wensity_registry::{File, Resolved, Role};
+use wensity_registry::{File, ItemType, Resolved, Role};
 use wensity_source::script;
 
-use super::home::{Home, Homes};
-use crate::planning::Planning;
+use super::package::{TargetPackage, TargetPackages};
+use super::recorded::{UsualPlace, recorded_paths};
+use crate::snapshot::Snapshot;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -27,64 +28,101 @@ pub(super) struct Placed<'a> {
     pub content: &'a str,
     pub path: Utf8PathBuf,
     pub purpose: Purpose,
-    /// That of the package in which it lands.
-    pub home: Rc<Home>,
+    /// The package in which the file lands.
+    pub package: Rc<TargetPackage>,
     /// Next 16 calls its middleware a proxy.
     pub is_proxy: bool,
+    pub strips_types: bool,
 }
 
 pub(super) struct ItemPlace {
-    pub home: Rc<Home>,
-    pub app: Rc<Home>,
+    pub package: Rc<TargetPackage>,
+    pub app: Rc<TargetPackage>,
     pub path: Option<String>,
     pub warnings: Vec<String>,
 }
 
 pub(super) fn place_all<'a>(
-    planning: &Planning<'_>,
+    snapshot: &Snapshot<'_>,
     items: &'a [Resolved],
     path: Option<&str>,
 ) -> Result<(Vec<ItemPlace>, Vec<Placed<'a>>)> {
-    let homes = Homes { planning, known: Default::default() };
-    let shared = shared_items(&homes, items)?;
+    let packages = TargetPackages { snapshot, known: Default::default() };
+    let shared = shared_items(&packages, items)?;
     let (mut places, mut placed) = (Vec::new(), Vec::new());
     for (position, resolved) in items.iter().enumerate() {
         let family = Family::of(resolved.address.namespace());
-        let app = homes.app(family)?;
-        let ui_home = homes.owning(&ui_folder(&app).join("probe"), family)?;
-        let recorded = || planning.lock.items(&planning.key).get(&resolved.id)?.path.clone();
-        let path =
-            path.filter(|_| resolved.role == Role::Requested).map(str::to_owned).or_else(recorded);
-        let home = if shared.contains(resolved.id.as_str()) { &ui_home } else { &app };
+        let app = packages.app(family)?;
+        let ui_package = packages.owning(&ui_folder(&app).join("probe"), family)?;
+        let recorded = || snapshot.items().get(resolved.id.as_str())?.path.clone();
+        let given = path.filter(|_| resolved.role == Role::Requested);
+        let path = given.map(str::to_owned).or_else(recorded);
+        let first = placed.len();
+        let package = if shared.contains(resolved.id.as_str()) { &ui_package } else { &app };
         let mut placer = Placer {
-            planning,
+            snapshot,
             resolved,
             app: &app,
-            home,
+            package,
             path: path.as_deref(),
             warnings: app.layout.warnings.clone(),
         };
         for (file, content, path, purpose) in placer.files()? {
             let is_proxy = placer.is_next_middleware(&path);
-            let home = homes.owning(&path, family)?;
+            let package = packages.owning(&path, family)?;
             let path = if is_proxy {
                 path.with_file_name(format!("proxy.{}", path.extension().unwrap_or("ts")))
             } else {
                 path
             };
             let is_stripped = purpose == Purpose::Source
-                && home.strips_types()
+                && package.strips_types()
                 && script::javascript_path(path.as_str()) != path.as_str()
                 && can_strip(&file.path, content);
             let path =
                 if is_stripped { script::javascript_path(path.as_str()).into() } else { path };
-            planning.draft.destination(&path)?.ensure_not_reserved()?;
-            placed.push(Placed { item: position, file, content, path, purpose, home, is_proxy });
+            snapshot.draft.destination(&path)?.ensure_not_reserved()?;
+            let strips_types = package.strips_types();
+            placed.push(Placed {
+                item: position,
+                file,
+                content,
+                path,
+                purpose,
+                package,
+                is_proxy,
+                strips_types,
+            });
+        }
+        if given.is_none() {
+            keep_recorded_paths(&packages, resolved, &mut placed[first..])?;
         }
         let warnings = placer.warnings;
-        places.push(ItemPlace { home: ui_home, app, path, warnings });
+        places.push(ItemPlace { package: ui_package, app, path, warnings });
     }
     Ok((places, placed))
+}
+
+fn keep_recorded_paths(
+    packages: &TargetPackages<'_>,
+    resolved: &Resolved,
+    files: &mut [Placed<'_>],
+) -> Result<()> {
+    let mut files: Vec<_> = files.iter_mut().filter(|it| it.purpose == Purpose::Source).collect();
+    let usual: Vec<_> =
+        files.iter().map(|it| UsualPlace { file: it.file, path: &it.path }).collect();
+    let recorded = recorded_paths(packages.snapshot, &ItemId::new(&resolved.id), &usual);
+    for (file, path) in files.iter_mut().zip(recorded) {
+        let is_elsewhere = |path: &Utf8PathBuf| {
+            packages.snapshot.draft.real(&file.path).is_ok_and(|it| it != *path)
+        };
+        if let Some(path) = path.filter(is_elsewhere) {
+            file.package = packages.owning(&path, file.package.family)?;
+            file.strips_types = script::javascript_path(path.as_str()) == path.as_str();
+            file.path = path;
+        }
+    }
+    Ok(())
 }
 
 /// A file whose types cannot be taken out keeps its extension.
@@ -98,18 +136,26 @@ fn can_strip(path: &str, content: &str) -> bool {
     .parsed
 }
 
-fn ui_folder(home: &Home) -> &Utf8Path {
-    if home.family == Family::Wensity { &home.layout.wensity.path } else { &home.layout.ui.path }
+fn ui_folder(package: &TargetPackage) -> &Utf8Path {
+    if package.family == Family::Wensity {
+        &package.layout.wensity.path
+    } else {
+        &package.layout.ui.path
+    }
 }
 
 /// The UI items and all that they need. In a monorepo these go to the shared package, which cannot import from an app.
-fn shared_items<'a>(homes: &Homes<'_>, items: &'a [Resolved]) -> Result<HashSet<&'a str>> {
+fn shared_items<'a>(
+    packages: &TargetPackages<'_>,
+    items: &'a [Resolved],
+) -> Result<HashSet<&'a str>> {
     let mut pending = Vec::new();
     for resolved in items {
-        let app = homes.app(Family::of(resolved.address.namespace()))?;
-        let is_ui = |file: &File| file.type_name == "ui" || file.target.starts_with("@ui/");
+        let app = packages.app(Family::of(resolved.address.namespace()))?;
+        let is_ui =
+            |file: &File| file.item_type() == ItemType::Ui || file.target.starts_with("@ui/");
         let has_shared_ui =
-            homes.owning(&ui_folder(&app).join("probe"), app.family)?.project.package.dir
+            packages.owning(&ui_folder(&app).join("probe"), app.family)?.project.package.dir
                 != app.project.package.dir;
         pending.extend(
             (has_shared_ui && resolved.download.item.files.iter().any(is_ui))
@@ -128,11 +174,11 @@ fn shared_items<'a>(homes: &Homes<'_>, items: &'a [Resolved]) -> Result<HashSet<
 }
 
 struct Placer<'p, 'a> {
-    planning: &'p Planning<'p>,
+    snapshot: &'p Snapshot<'p>,
     resolved: &'a Resolved,
-    app: &'p Home,
+    app: &'p TargetPackage,
     /// The app, or the shared package.
-    home: &'p Home,
+    package: &'p TargetPackage,
     path: Option<&'p str>,
     warnings: Vec<String>,
 }
@@ -141,16 +187,11 @@ impl<'a> Placer<'_, 'a> {
     fn files(&mut self) -> Result<Vec<(&'a File, &'a str, Utf8PathBuf, Purpose)>> {
         let mut files: Vec<(&File, &str, Utf8PathBuf, Purpose)> = Vec::new();
         for file in &self.resolved.download.item.files {
-            let Some(content) = file.content.as_deref() else {
-                self.warnings.push(format!(
-                    "{} lists `{}` but its registry sent no content for it",
-                    self.resolved.id, file.path
-                ));
-                continue;
-            };
+            // Only an item that is being described can lack it.
+            let Some(content) = file.content.as_deref() else { continue };
             let is_first = files.iter().all(|(.., purpose)| *purpose != Purpose::Source);
             let usual = self.usual_path(file)?;
-            let utils = &self.home.layout.utils.path;
+            let utils = &self.package.layout.utils.path;
             let named = without_script_extension(if file.target.is_empty() {
                 &file.path
             } else {
@@ -168,7 +209,9 @@ impl<'a> Placer<'_, 'a> {
                 match self.path.map(|path| paths::join(&self.app.project.package.dir, path)) {
                     _ if is_helper => (file, content, utils.clone(), Purpose::Helper),
                     _ if is_env_file(&usual) => (file, content, usual, Purpose::Env),
-                    Some(_) if file.type_name == "page" || file.target.starts_with("~/") => {
+                    Some(_)
+                        if file.item_type() == ItemType::Page || file.target.starts_with("~/") =>
+                    {
                         (file, content, usual, Purpose::Source)
                     }
                     Some(path) if script::is_script(path.as_str()) => {
@@ -203,14 +246,14 @@ impl<'a> Placer<'_, 'a> {
     }
 
     fn usual_path(&mut self, file: &File) -> Result<Utf8PathBuf> {
-        let Layout { components, lib, hooks, wensity, .. } = &self.home.layout;
+        let Layout { components, lib, hooks, wensity, .. } = &self.package.layout;
         let (target, source) = (file.target.replace('\\', "/"), file.path.replace('\\', "/"));
         if target.is_empty() {
-            let folder = match file.type_name.as_str() {
-                "ui" => ui_folder(self.home),
-                "lib" => &lib.path,
-                "hook" => &hooks.path,
-                _ if self.home.family == Family::Wensity => &wensity.path,
+            let folder = match file.item_type() {
+                ItemType::Ui => ui_folder(self.package),
+                ItemType::Lib => &lib.path,
+                ItemType::Hook => &hooks.path,
+                _ if self.package.family == Family::Wensity => &wensity.path,
                 _ => &components.path,
             };
             let parts: Vec<&str> = source.split('/').collect();
@@ -225,7 +268,7 @@ impl<'a> Placer<'_, 'a> {
         let folders = [
             ("@components/wensity/", &*wensity.path),
             ("@components/", &components.path),
-            ("@ui/", ui_folder(self.home)),
+            ("@ui/", ui_folder(self.package)),
             ("@lib/", &lib.path),
             ("@hooks/", &hooks.path),
         ];
@@ -245,12 +288,13 @@ impl<'a> Placer<'_, 'a> {
             return inside(&project.package.dir, target.trim_start_matches("~/"), file);
         }
         let target = target.strip_prefix("src/").unwrap_or(target);
-        let target = if file.type_name == "page" { self.page(target) } else { target.to_owned() };
+        let target =
+            if file.item_type() == ItemType::Page { self.page(target) } else { target.to_owned() };
         let own_prefix =
             format!("{}/", paths::relative(&project.package.dir, &project.source_root));
         // A component that the item puts in `components/ui` belongs wherever this project keeps those.
         match target.strip_prefix("components/ui/") {
-            Some(below) => inside(&self.home.layout.ui.path, below, file),
+            Some(below) => inside(&self.package.layout.ui.path, below, file),
             None => Ok(paths::join(
                 &project.source_root,
                 target.strip_prefix(&own_prefix).unwrap_or(&target),
@@ -264,7 +308,7 @@ impl<'a> Placer<'_, 'a> {
             parts[..parts.len() - 1].iter().position(|part| *part == self.resolved.name())?;
         let index = format!("{}/index", parts[..=position].join("/"));
         let is_index = |other: &File| {
-            other.type_name == file.type_name
+            other.item_type() == file.item_type()
                 && other.target.is_empty()
                 && without_script_extension(&other.path) == index
         };
@@ -295,7 +339,7 @@ impl<'a> Placer<'_, 'a> {
             .any(|package| self.app.project.package.declared(package).is_some());
         if folder.is_none() || (framework == Framework::ReactRouter && !has_file_routes) {
             let shown = self
-                .planning
+                .snapshot
                 .draft
                 .shown(&self.app.project.source_root.join(moved.as_deref().unwrap_or(target)));
             self.warnings.push(format!(
@@ -308,7 +352,7 @@ impl<'a> Placer<'_, 'a> {
 
     /// Next refuses two pages for one route, and a folder in parentheses is no part of a route.
     fn warn_of_grouped_page(&mut self, target: &str) {
-        let (draft, root) = (&self.planning.draft, &self.app.project.source_root);
+        let (draft, root) = (&self.snapshot.draft, &self.app.project.source_root);
         let route = without_script_extension(target);
         let is_twin = |file: &Utf8PathBuf| {
             let path = paths::relative(root, file);
@@ -330,7 +374,7 @@ impl<'a> Placer<'_, 'a> {
             .is_some_and(|folder| folder == project.source_root || folder == project.package.dir);
         path.file_stem() == Some("middleware")
             && is_at_top
-            && project.package.major(&self.planning.draft, "next").is_some_and(|major| major >= 16)
+            && project.package.major(&self.snapshot.draft, "next").is_some_and(|major| major >= 16)
     }
 }
 

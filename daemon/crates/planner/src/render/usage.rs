@@ -3,13 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use wensity_base::Result;
+use wensity_registry::ItemType;
 use wensity_source::props::{Module, document, main_component, minimal_usage};
 use wensity_source::script::{self, Import};
 
 use super::imports::{Resolver, Target};
 use super::place::{Placed, Purpose};
 use super::{Rendered, render};
-use crate::planning::Planning;
+use crate::snapshot::Snapshot;
 use crate::{Context, Sources};
 
 /// How to use an item in this project.
@@ -37,7 +38,7 @@ pub struct Script<'a> {
 
 /// That of the first item of `sources`, as an install would report it.
 pub fn describe<'a>(context: &Context<'_>, sources: &'a Sources) -> Result<Usage<'a>> {
-    let item = render(&Planning::new(context)?, sources, None)?.swap_remove(0);
+    let item = render(&Snapshot::read(context)?, sources, None)?.swap_remove(0);
     Ok(Usage { example: item.planned.usage, scripts: item.scripts, lacking: item.example_lacks })
 }
 
@@ -51,10 +52,10 @@ pub(super) fn fill_in<'a>(
         let item = &mut rendered[files[0].item];
         let Some(main) = main_file(files, item.resolved.name()) else { continue };
         // An example is for the app, wherever the item itself lands.
-        let home = &item.app;
+        let package = &item.app;
         let reader = Placed {
-            path: home.project.source_root.join("example.tsx"),
-            home: home.clone(),
+            path: package.project.source_root.join("example.tsx"),
+            package: package.clone(),
             ..*main
         };
         let others = files.iter().filter(|file| {
@@ -65,7 +66,7 @@ pub(super) fn fill_in<'a>(
         let script = |file: &Placed<'a>| Script {
             path: &file.file.path,
             source: file.content,
-            import_path: home.project.specifier(&home.layout, &reader.path, &file.path),
+            import_path: package.project.specifier(&package.layout, &reader.path, &file.path),
         };
         item.scripts = [main].into_iter().chain(others).map(script).collect();
         let import_path = &item.scripts[0].import_path;
@@ -74,7 +75,7 @@ pub(super) fn fill_in<'a>(
             let target = resolver.resolve(&reader, import);
             match &target {
                 Target::Missing { names, .. } => lacking.items.push(names.clone()),
-                Target::Package(name) if home.project.package.declared(name).is_none() => {
+                Target::Package(name) if package.project.package.declared(name).is_none() => {
                     lacking.packages.insert(name.clone());
                 }
                 _ => {}
@@ -86,7 +87,7 @@ pub(super) fn fill_in<'a>(
             .example
             .or(own.meta.example.as_deref())
             .or(sources.examples.get(&item.resolved.id).map(String::as_str));
-        let settings = home.transform_settings(sources);
+        let settings = package.transform_settings(sources);
         let example = example
             .map(|text| script::transform("example.tsx", text, &settings, &mut rewrite).text);
         let example = example.and_then(|text| importing(text, main, import_path));
@@ -135,7 +136,7 @@ fn main_file<'a, 'b>(files: &'b [Placed<'a>], name: &str) -> Option<&'b Placed<'
         (
             is_named,
             file.purpose == Purpose::Source,
-            file.file.type_name != "page",
+            file.file.item_type() != ItemType::Page,
             file.path.as_str().ends_with('x'),
         )
     })

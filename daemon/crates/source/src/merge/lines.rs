@@ -24,6 +24,26 @@ pub(super) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
     merged
 }
 
+/// `None` where a change of one side reaches into a change of the other.
+pub(super) fn merge_neighbours(base: &str, ours: &str, theirs: &str) -> Option<String> {
+    let [base, ours, theirs] = [base, ours, theirs].map(split);
+    let mut changes = Vec::new();
+    for side in [&theirs, &ours] {
+        changes.extend(diff(&base, side).into_iter().map(|hunk| (hunk.old, &side[hunk.new])));
+    }
+    changes.sort_by_key(|(old, _)| (old.start, old.end));
+    changes.dedup();
+    let mut lines: Vec<&str> = Vec::new();
+    let mut done = 0;
+    for (old, new) in changes {
+        lines.extend(base.get(done..old.start)?);
+        lines.extend(new);
+        done = old.end;
+    }
+    lines.extend(&base[done..]);
+    lines.iter().rev().skip(1).all(|line| line.ends_with('\n')).then(|| lines.concat())
+}
+
 /// One text from two, with a conflict wherever their lines differ.
 pub(super) fn mark_differences(ours: &str, theirs: &str) -> Merged {
     let [ours, theirs] = [ours, theirs].map(split);

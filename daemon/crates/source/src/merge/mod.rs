@@ -54,6 +54,14 @@ pub fn merge(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
     Merged { text: styled_like(ours, &merged.text), ..merged }
 }
 
+/// A merge by lines in which the two sides' changes may stand next to each other, as when the user has added a line
+/// right after those that an undo takes out. `None` if they overlap, and for a script, where such lines may interact.
+pub fn revert_around(path: &str, base: &str, ours: &str, theirs: &str) -> Option<String> {
+    let text = lines::merge_neighbours(&normalize(base), &normalize(ours), &normalize(theirs))?;
+    let is_whole = Language::of(path).is_none_or(|language| language.read(&text).is_some());
+    (is_whole && !crate::script::is_script(path)).then(|| styled_like(ours, &text))
+}
+
 /// `text` in the formatting of `model`, so that a diff of the two shows only what they say differently.
 pub fn formatted_like(path: &str, model: &str, text: &str) -> String {
     let restyled = Language::of(path).and_then(|language| {

@@ -1,0 +1,74 @@
+//! `wensity add`.
+
+use wensity_base::Result;
+use wensity_project::{Family, Settings};
+use wensity_registry::Role;
+
+use crate::builder::PlanBuilder;
+use crate::install::{Job, Mode, install};
+use crate::render::render;
+use crate::{Action, ChangeKind, Context, Plan, Sources};
+
+#[derive(Debug, Clone, Default)]
+pub struct AddOptions {
+    /// Covers the items asked for, not their dependencies.
+    pub overwrite: bool,
+    /// From the project.
+    pub path: Option<String>,
+}
+
+pub fn add(context: &Context<'_>, sources: &Sources, options: &AddOptions) -> Result<Plan> {
+    let mut plan = PlanBuilder::new(context)?;
+    add_items(&mut plan, sources, options)?;
+    plan.finish(ChangeKind::Add)
+}
+
+pub(crate) fn add_items(
+    plan: &mut PlanBuilder<'_>,
+    sources: &Sources,
+    options: &AddOptions,
+) -> Result<()> {
+    if let (None, None, Some(first)) =
+        (&plan.project.wensity, &plan.project.shadcn, sources.items.first())
+    {
+        let settings =
+            Settings::infer(&plan.draft, &plan.project, Family::of(first.address.namespace()));
+        write_settings(plan, &settings)?;
+    }
+    record_registries(plan, sources)?;
+    let mut jobs = Vec::new();
+    for item in render(plan, sources, options.path.as_deref())? {
+        let is_requested = item.resolved.role == Role::Requested;
+        let mut job = Job::new(
+            plan,
+            item,
+            if options.overwrite && is_requested { Mode::Overwrite } else { Mode::Add },
+        );
+        job.new.requested |= is_requested;
+        jobs.push(job);
+    }
+    install(plan, jobs)
+}
+
+pub(crate) fn write_settings(plan: &mut PlanBuilder<'_>, settings: &Settings) -> Result<()> {
+    let path = plan.project.package.dir.join(settings.family.file_name());
+    plan.write(&path, &format!("{:#}\n", settings.json), Action::Create, None)?;
+    plan.reload_settings()
+}
+
+pub(crate) fn record_registries(plan: &mut PlanBuilder<'_>, sources: &Sources) -> Result<()> {
+    plan.warnings.extend(sources.warnings.iter().cloned());
+    let family = if plan.project.shadcn.is_some() { Family::Shadcn } else { Family::Wensity };
+    let (path, known) =
+        (plan.project.package.dir.join(family.file_name()), plan.project.registries());
+    let mut new =
+        sources.discovered.iter().filter(|(namespace, _)| !known.contains_key(*namespace));
+    new.try_for_each(|(namespace, template)| {
+        plan.set_json(
+            &path,
+            &["registries", namespace],
+            &template.as_str().into(),
+            &format!("{namespace} added"),
+        )
+    })
+}

@@ -1,0 +1,14 @@
+//! One file a command.
+
+pub(crate) mod add;
+pub(crate) mod adopt;
+pub(crate) mod compare;
+pub(crate) mod init;
+pub(crate) mod log;
+pub(crate) mod move_item;
+pub(crate) mod remove;
+pub(crate) mod restore;
+pub(crate) mod setup;
+pub(crate) mod status;
+pub(crate) mod undo;
+pub(crate) mod update;

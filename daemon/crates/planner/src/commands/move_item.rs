@@ -1,0 +1,256 @@
+//! `wensity mv`: an installed file to another place, with its record and every import of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use wensity_base::{Code, Error, Hash, ItemId, RelPath, Result, paths};
+use wensity_project::without_script_extension;
+
+use crate::builder::PlanBuilder;
+use crate::imports::{ImportIndex, Target};
+use crate::snapshot::{Snapshot, move_in_record};
+use crate::{Action, ChangeKind, Context, Plan, PlannedItem};
+
+/// From the old path to the new.
+type Moves = BTreeMap<RelPath, RelPath>;
+
+/// A file that moves, or imports one that does.
+struct Rewritten {
+    path: RelPath,
+    content: Vec<u8>,
+    /// The base with the same imports changed, so that the change is not taken for an edit.
+    base: Option<String>,
+}
+
+/// `item` names an installed item, or one installed file. Both it and `target` may be paths from `directory`.
+pub fn move_item(
+    context: &Context<'_>,
+    directory: &Utf8Path,
+    item: &str,
+    target: &str,
+) -> Result<Plan> {
+    let mut plan = PlanBuilder::new(context)?;
+    let (id, files) = files_named(&plan, directory, item)?;
+    let moves = destinations(&plan, &id, &files, directory, target)?;
+    let mut index = ImportIndex::build(&plan);
+    let importers = index.uses_of(moves.keys()).into_iter().map(|it| it.importer);
+    let affected: BTreeSet<RelPath> = importers.chain(moves.keys().cloned()).collect();
+    let rewritten = affected.into_iter().map(|path| rewrite_file(&plan, &mut index, &moves, path));
+    let rewritten = rewritten.collect::<Result<Vec<_>>>()?;
+    drop(index);
+
+    for Rewritten { path, content, base } in rewritten {
+        let (target, reason) = match moves.get(&path) {
+            Some(target) => (target, format!("moved from {}", plan.shown(&path))),
+            None => (&path, "imports updated".to_owned()),
+        };
+        if *target != path {
+            plan.delete(&path, None)?;
+        } else if plan.draft.read(&plan.draft.absolute(&path))?.as_deref() == Some(&content) {
+            plan.warn(format!(
+                "`{}` may load a moved file by a pattern; check it",
+                plan.shown(&path)
+            ));
+            continue;
+        }
+        plan.write_bytes(
+            &plan.draft.absolute(target),
+            Some(content.into()),
+            Action::Modify,
+            Some(reason),
+        )?;
+        if let Some(base) = base {
+            let base = plan.add_base(&base);
+            let records =
+                plan.new_record.all_mut().filter_map(|(_, item)| item.files.get_mut(&path));
+            records.for_each(|record| record.base = base);
+        }
+    }
+    move_in_record(&mut plan.new_record, &moves);
+    let planned = PlannedItem::recorded(&id, plan.items().get(&id));
+    plan.result.items.push(planned);
+    plan.seal()?;
+    let mut entry = plan.history_entry(ChangeKind::Move)?;
+    entry.add_moves(&moves);
+    plan.enter_in_history(entry)
+}
+
+fn files_named(
+    snapshot: &Snapshot<'_>,
+    directory: &Utf8Path,
+    name: &str,
+) -> Result<(ItemId, Vec<RelPath>)> {
+    if let Ok(path) = snapshot.draft.destination(&paths::join(directory, name))
+        && let Some((id, _)) =
+            snapshot.items().iter().find(|(_, item)| item.files.contains_key(&path))
+    {
+        return Ok((id.clone(), vec![path]));
+    }
+    let id = snapshot.find_installed(name)?;
+    let files = snapshot.items()[&id].files.keys().cloned().collect();
+    Ok((id, files))
+}
+
+fn destinations(
+    snapshot: &Snapshot<'_>,
+    id: &ItemId,
+    files: &[RelPath],
+    directory: &Utf8Path,
+    target: &str,
+) -> Result<Moves> {
+    let refuse =
+        |message: String, hint: &str| Err(Error::new(Code::InvalidInput, message).hint(hint));
+    let path = paths::join(directory, target);
+    let is_folder =
+        target.ends_with('/') || path.extension().is_none() || snapshot.draft.is_directory(&path);
+    let mut present: Vec<&RelPath> = files.iter().filter(|file| snapshot.exists(file)).collect();
+    if !is_folder && present.len() > 1 {
+        present.retain(|file| file.as_path().file_stem() == Some(id.name()));
+        if present.len() != 1 {
+            return refuse(
+                format!("{id} has several files"),
+                "name a folder for all of them, or the path of one in place of the item",
+            );
+        }
+    }
+    let Some(first) = present.first() else {
+        return refuse(
+            format!("{id} has no file to move"),
+            "`wensity status` lists the files that are missing",
+        );
+    };
+    let holds_all =
+        |folder: &&Utf8Path| present.iter().all(|file| file.as_path().starts_with(folder));
+    let common = first.as_path().ancestors().skip(1).find(holds_all).unwrap_or("".into());
+    let mut moves = Moves::new();
+    for file in &present {
+        let below = file.as_path().strip_prefix(common).unwrap_or(file.as_path());
+        let new =
+            snapshot.draft.destination(&if is_folder { path.join(below) } else { path.clone() })?;
+        new.ensure_not_reserved()?;
+        let is_recorded =
+            snapshot.record.all().flat_map(|(.., item)| item.bases()).any(|(it, _)| *it == new);
+        let answering =
+            wensity_project::find_script(&snapshot.draft, &snapshot.draft.absolute(&new));
+        let other = answering.filter(|other| *other != snapshot.draft.absolute(file));
+        if new == **file {
+            continue;
+        } else if new.as_path().extension() != file.as_path().extension() {
+            return refuse(
+                format!("`{}` must keep its extension", snapshot.shown(file)),
+                "name a folder, or a file with the same extension",
+            );
+        } else if let Some(taken) = other.or(is_recorded.then(|| snapshot.draft.absolute(&new))) {
+            return refuse(
+                format!("`{}` is there already", snapshot.draft.shown(&taken)),
+                "nothing was changed; name another path",
+            );
+        }
+        moves.insert((*file).clone(), new);
+    }
+    Ok(moves)
+}
+
+fn rewrite_file<'a>(
+    snapshot: &Snapshot<'a>,
+    index: &mut ImportIndex<'a>,
+    moves: &Moves,
+    path: RelPath,
+) -> Result<Rewritten> {
+    let bytes = snapshot.draft.read(&snapshot.draft.absolute(&path))?.unwrap_or_default();
+    let base: Option<Hash> =
+        snapshot.record.all().find_map(|(.., item)| Some(item.files.get(&path)?.base));
+    let mut rewriter =
+        Rewriter { snapshot, index, moves, path: &path, is_installed: base.is_some() };
+    let content = match str::from_utf8(&bytes) {
+        Ok(text) => rewriter.rewrite(text).into_bytes(),
+        Err(_) if moves.contains_key(&path) => bytes.to_vec(),
+        Err(_) => {
+            let message = format!(
+                "`{}` imports a file that would move, and is not UTF-8",
+                snapshot.shown(&path)
+            );
+            return Err(Error::new(Code::ConfigInvalid, message)
+                .hint("nothing was changed; save it as UTF-8"));
+        }
+    };
+    let base = base.and_then(|base| snapshot.base(&path, base)).map(|base| rewriter.rewrite(&base));
+    Ok(Rewritten { path, content, base })
+}
+
+struct Rewriter<'r, 'a> {
+    snapshot: &'r Snapshot<'a>,
+    index: &'r mut ImportIndex<'a>,
+    moves: &'r Moves,
+    /// The importer, before any move.
+    path: &'r RelPath,
+    is_installed: bool,
+}
+
+impl Rewriter<'_, '_> {
+    fn rewrite(&mut self, text: &str) -> String {
+        let importer = self.snapshot.draft.absolute(self.path);
+        let mut rewritten = text.to_owned();
+        for import in self.index.imports_in(&importer, text).into_iter().rev() {
+            let written = &text[import.span.clone()];
+            let (written, query) = written.split_at(written.find('?').unwrap_or(written.len()));
+            if let Some(specifier) = self.new_specifier(&importer, written, &import.target) {
+                rewritten.replace_range(import.span, &(specifier + query));
+            }
+        }
+        rewritten
+    }
+
+    /// `None` where the import still leads to its file.
+    fn new_specifier(
+        &mut self,
+        importer: &Utf8Path,
+        written: &str,
+        target: &Target,
+    ) -> Option<String> {
+        let draft = &self.snapshot.draft;
+        let file = match target {
+            Target::File(file) => file.clone(),
+            Target::UnknownAlias(_) => {
+                self.moves.keys().map(|it| draft.absolute(it)).find(|it| target.may_be(it))?
+            }
+            Target::Folder(_) | Target::Package(_) | Target::Nothing => return None,
+        };
+        let [new_importer, new_file] = [importer, &file].map(|path| self.after_move(path));
+        let resolver = &mut self.index.resolver;
+        let is_relative = written.starts_with('.');
+        let way = |from: &Utf8Path, to: &Utf8Path| paths::dotted(from.parent().unwrap_or(from), to);
+        let is_unaffected = match is_relative {
+            true => way(importer, &file) == way(&new_importer, &new_file),
+            false => {
+                file == new_file
+                    && resolver.package_of(importer) == resolver.package_of(&new_importer)
+            }
+        };
+        if is_unaffected {
+            return None;
+        }
+        // An installed file is written as an update would write it. The user's own keeps its manner.
+        let specifier = match is_relative && !self.is_installed {
+            true => way(&new_importer, &new_file),
+            false => resolver.specifier_like(written, &new_importer, &new_file),
+        };
+        let stem = without_script_extension(&specifier);
+        let ending = &written[without_script_extension(written).len()..];
+        Some(match (ending, is_relative) {
+            ("", false) => specifier,
+            ("", true) => stem
+                .strip_suffix("/index")
+                .filter(|it| !it.ends_with('.'))
+                .unwrap_or(stem)
+                .to_owned(),
+            (ending, _) => format!("{stem}{ending}"),
+        })
+    }
+
+    fn after_move(&self, path: &Utf8Path) -> Utf8PathBuf {
+        let draft = &self.snapshot.draft;
+        let moved = self.moves.iter().find(|(old, _)| draft.absolute(old) == path);
+        moved.map_or_else(|| path.to_owned(), |(_, new)| draft.absolute(new))
+    }
+}

@@ -1,0 +1,61 @@
+//! `wensity update`: a three-way merge of the base, the user's file and the registry's new source.
+
+use std::collections::HashSet;
+
+use wensity_base::{RelPath, Result};
+use wensity_registry::Role;
+
+use super::add::record_registries;
+use crate::builder::PlanBuilder;
+use crate::install::{Job, Mode, install};
+use crate::render::render;
+use crate::{ChangeKind, Context, Plan, Sources};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct UpdateOptions {
+    /// Replace edited files instead of merging them.
+    pub overwrite: bool,
+}
+
+/// Updates the requested items of `sources`, and adds what they have come to need.
+pub fn update(context: &Context<'_>, sources: &Sources, options: UpdateOptions) -> Result<Plan> {
+    let mut plan = PlanBuilder::new(context)?;
+    record_registries(&mut plan, sources)?;
+    let elsewhere = plan.hint_at_other_projects();
+    plan.warnings.extend(elsewhere);
+    let mut jobs = Vec::new();
+    for item in render(&plan, sources, None)? {
+        let old_origin = plan.items().get(&item.id).map(|old| old.origin.clone());
+        let mode = match (item.resolved.role, &old_origin) {
+            (Role::Requested, Some(_)) if options.overwrite => Mode::Overwrite,
+            (Role::Requested, Some(_)) => Mode::Update,
+            // The item was removed while the download ran; or it is installed, and was not asked for.
+            (Role::Requested, None) | (_, Some(_)) => continue,
+            (_, None) => Mode::Add,
+        };
+        let origin = &item.resolved.download.origin;
+        if let Some(old) = old_origin.filter(|old| old != origin) {
+            plan.warn(format!(
+                "{} was installed from `{old}`, and now comes from `{origin}`",
+                item.id
+            ));
+        }
+        jobs.push(Job::new(&plan, item, mode));
+    }
+    install(&mut plan, jobs)?;
+    name_only_what_changed(&mut plan);
+    plan.finish(ChangeKind::Update)
+}
+
+fn name_only_what_changed(plan: &mut PlanBuilder<'_>) {
+    let mut touched: HashSet<RelPath> = plan.draft.changes().into_keys().collect();
+    touched.extend(plan.result.conflicts.iter().map(|conflict| conflict.path.clone()));
+    let mut items = std::mem::take(&mut plan.result.items);
+    items.retain(|item| {
+        let new = &plan.new_record.items(&plan.key)[item.id.as_str()];
+        let old = plan.stored.record.items(&plan.key).get(item.id.as_str());
+        old.is_none_or(|old| !old.is_same_install(new))
+            || new.files.keys().any(|it| touched.contains(it))
+    });
+    plan.result.items = items;
+}

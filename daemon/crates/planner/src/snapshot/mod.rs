@@ -1,0 +1,71 @@
+//! The project and its record as one command sees them. Nothing here writes.
+
+mod edits;
+mod lookup;
+mod members;
+mod moves;
+
+use wensity_base::{RelPath, Result};
+use wensity_project::record::{Bases, Items, Record, StoredRecord};
+use wensity_project::{Draft, Project};
+
+pub(crate) use self::edits::LocalState;
+pub(crate) use self::members::Members;
+pub(crate) use self::moves::{Moves, move_in_record};
+use crate::Context;
+
+pub(crate) struct Snapshot<'a> {
+    pub context: &'a Context<'a>,
+    /// The files, each read from the disk once.
+    pub draft: Draft<'a>,
+    pub project: Project,
+    /// This project's key in the record.
+    pub key: String,
+    /// The record as the lockfile has it.
+    pub stored: StoredRecord,
+    /// The record with each file where it is now, which the user may have changed by hand.
+    pub record: Record,
+    pub moves: Moves,
+    pub bases: Bases,
+}
+
+impl<'a> Snapshot<'a> {
+    pub(crate) fn read(context: &'a Context<'a>) -> Result<Self> {
+        let draft = Draft::new(context.files, context.location);
+        let project = Project::read(&draft, &context.location.dir)?;
+        let stored = StoredRecord::read(&draft)?;
+        let bases = Bases::default();
+        let mut record = stored.record.clone();
+        let moves = Moves::follow(&draft, &project, &bases, &mut record);
+        Ok(Self {
+            context,
+            draft,
+            project,
+            key: context.location.key(),
+            stored,
+            record,
+            moves,
+            bases,
+        })
+    }
+
+    /// The items that are installed in this project.
+    pub(crate) fn items(&self) -> &Items {
+        self.record.items(&self.key)
+    }
+
+    /// How messages name a file: from the project's folder.
+    pub(crate) fn shown(&self, path: &RelPath) -> String {
+        self.draft.shown(&self.draft.absolute(path))
+    }
+
+    pub(crate) fn exists(&self, path: &RelPath) -> bool {
+        self.draft.is_file(&self.draft.absolute(path))
+    }
+
+    /// A file's text, for comparing: bytes that are not UTF-8 make it differ from any registry's.
+    pub(crate) fn current(&self, path: &RelPath) -> Result<Option<String>> {
+        let bytes = self.draft.read(&self.draft.absolute(path))?;
+        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+}
