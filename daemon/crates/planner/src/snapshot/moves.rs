@@ -52,17 +52,21 @@ impl Moves {
         let key = draft.location.key();
         let is_gone =
             |old: &&str| !draft.is_file(&draft.location.root.join(old).join("package.json"));
+        let paths_of = |key: &str| {
+            let items = record.items(key).values();
+            items.flat_map(|item| item.bases().map(|(path, _)| path).chain(item.css.keys()))
+        };
+        // Two apps often have the same components, so a file that this one installed itself proves nothing.
+        let own: HashSet<&RelPath> = paths_of(&key).collect();
         let paths_here = |old_key: &str| {
-            let items = record.items(old_key).values();
-            let paths =
-                items.flat_map(|item| item.bases().map(|(path, _)| path).chain(item.css.keys()));
-            let moved = paths.filter_map(|path| {
+            let moved = paths_of(old_key).filter_map(|path| {
                 let below = path.as_path().strip_prefix(old_key).ok()?;
                 Some((path.clone(), RelPath::new(&format!("{key}/{below}")).ok()?))
             });
             let moved: BTreeMap<RelPath, RelPath> = moved.collect();
-            let present =
-                moved.values().filter(|path| draft.is_file(&draft.absolute(path))).count();
+            let is_here =
+                |path: &&RelPath| !own.contains(path) && draft.is_file(&draft.absolute(path));
+            let present = moved.values().filter(is_here).count();
             (present * 2 > moved.len()).then(|| (present, old_key.to_owned(), moved))
         };
         let others = record.keys().filter(|old| *old != key && key != ".").filter(is_gone);
