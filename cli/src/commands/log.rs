@@ -23,7 +23,8 @@ fn draw(page: &mut Page, log: &Log, session: &Session) {
         } else {
             change.items.join(" ")
         };
-        page.column(DIM, &change.time.replace('T', " ").replace('Z', " UTC"), 25)
+        page.column(BOLD, &change.number.to_string(), 5)
+            .column(DIM, &change.time.replace('T', " ").replace('Z', " UTC"), 25)
             .column(CYAN, &change.by, 7)
             .column(BOLD, &change.action, 8)
             .text(names);
