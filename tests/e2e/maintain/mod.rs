@@ -1,12 +1,18 @@
 //! The life of installed items.
 
 mod addresses;
+mod checks;
+mod git;
 mod history;
+mod moved_by_hand;
+mod mv;
 mod remove;
+mod restore;
 mod sequences;
 mod shared;
 mod styles;
 mod team;
+mod unused;
 mod update;
 
 use std::collections::BTreeMap;
@@ -34,6 +40,34 @@ fn world() -> World {
     world.publish(&ui_item("chip", CHIP));
     world.ok("add @acme/chip");
     world
+}
+
+/// `@acme/chip` with another class in place of `px-2`.
+fn chip_with(padding: &str) -> Value {
+    ui_item("chip", &CHIP.replace("px-2", padding))
+}
+
+/// A workspace with nothing installed, whose members are copies of `World::shadcn` in these folders.
+fn workspace(members: &[&str]) -> World {
+    let mut world = World::shadcn();
+    let app = world.tree();
+    world.project = world.root.join("repo");
+    world.write_json("package.json", &json!({ "workspaces": ["apps/*", "packages/*"] }));
+    for member in members {
+        for (path, bytes) in &app {
+            bytes.iter().for_each(|bytes| world.write(format!("{member}/{path}"), bytes));
+        }
+        let name = member.rsplit('/').next().unwrap();
+        edit(&world, &format!("{member}/package.json"), "\"app\"", &format!("\"@org/{name}\""));
+    }
+    world
+}
+
+/// Moves a file or a folder as a file manager does, and tells wensity nothing.
+fn rename(world: &World, from: &str, to: &str) {
+    let target = world.project.join(to);
+    std::fs::create_dir_all(target.parent().unwrap()).unwrap();
+    std::fs::rename(world.project.join(from), target).unwrap();
 }
 
 /// An item that imports each of `needs`, and declares them.
@@ -68,7 +102,8 @@ fn sources(world: &World) -> BTreeMap<String, Option<Vec<u8>>> {
     let mut tree = world.tree();
     tree.retain(|path, _| {
         !path.starts_with(".wensity/local")
-            && ![".wensity", ".wensity/.gitignore"].contains(&path.as_str())
+            && ![".wensity", ".wensity/.gitignore", ".wensity/.gitattributes"]
+                .contains(&path.as_str())
     });
     tree
 }

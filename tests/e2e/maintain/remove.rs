@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{CHIP, CHIP_FILE, edit, needing, sources, states, world};
+use super::{CHIP, CHIP_FILE, edit, needing, sources, states, workspace, world};
 use crate::support::{World, ui_item};
 
 #[test]
@@ -124,4 +124,101 @@ fn a_theme_that_replaced_values_gives_them_back() {
     assert_eq!(world.read("src/index.css"), css.replace("1px", "9px"));
     world.ok("remove wide");
     assert_eq!(world.read("src/index.css"), css);
+}
+
+#[test]
+fn every_reason_to_refuse_is_named_at_once() {
+    let world = world();
+    edit(&world, CHIP_FILE, "bg-muted", "bg-mine");
+    world.write("src/App.tsx", "import { Chip } from \"@/components/ui/chip\"\n");
+    let before = world.tree();
+    let details = &world.run("remove chip --json").exits(1).json()["error"]["details"];
+    assert_eq!(details["files"], json!([CHIP_FILE]));
+    assert_eq!(details["importers"], json!(["src/App.tsx"]));
+    world.publish(&needing("menu", &["chip"]));
+    assert!(world.tree() == before);
+    world.ok("add @acme/menu");
+    insta::assert_snapshot!(world.transcript("remove chip"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: @acme/chip is needed by @acme/menu
+        you edited `src/components/ui/chip.tsx` of @acme/chip
+        @acme/chip is still imported by `src/App.tsx`
+      hint: remove that too, or pass `--force`
+      hint: `wensity diff` shows the edits; `--force` deletes the file anyway, and `wensity undo` brings it back
+      hint: take those imports out, or pass `--force`
+    ");
+}
+
+#[test]
+fn an_import_is_seen_through_an_alias_of_any_name() {
+    let paths = json!({
+        "@/*": ["./src/*"],
+        "~kit/*": ["./src/components/ui/*"],
+        "pill": ["./src/components/ui/chip.tsx"],
+        "@short/*": ["./src/components/ui/ch*"],
+    });
+    for specifier in ["~kit/chip", "pill", "@short/ip", "#tag", "src/components/ui/chip"] {
+        let world = world();
+        let options = json!({ "baseUrl": ".", "paths": paths });
+        world.write_json("tsconfig.json", &json!({ "compilerOptions": options }));
+        let imports = format!("\"imports\": {{ \"#tag\": \"./{CHIP_FILE}\" }}, \"name\"");
+        edit(&world, "package.json", "\"name\"", &imports);
+        world.write("src/App.tsx", format!("import {{ Chip }} from \"{specifier}\"\n"));
+        let failure = world.fails("remove chip", "item_in_use");
+        assert_eq!(failure["error"]["details"]["importers"], json!(["src/App.tsx"]), "{specifier}");
+    }
+}
+
+#[test]
+fn an_import_from_another_member_counts_and_its_own_file_of_that_name_does_not() {
+    let world = workspace(&["apps/web", "packages/ui"]);
+    let exports = "\"exports\": { \"./pill\": \"./src/components/ui/chip.tsx\" }, \"name\"";
+    edit(&world, "packages/ui/package.json", "\"name\"", exports);
+    world.publish(&ui_item("chip", CHIP));
+    world.ok("add @acme/chip --cwd packages/ui");
+    world.write("apps/web/src/App.tsx", "import { Chip } from \"@org/ui/pill\"\n");
+    world.fails("remove chip --cwd packages/ui", "item_in_use");
+    world.write(format!("apps/web/{CHIP_FILE}"), "export const Chip = 1\n");
+    world.write("apps/web/src/App.tsx", "import { Chip } from \"@/components/ui/chip\"\n");
+    world.ok("remove chip --cwd packages/ui");
+}
+
+#[test]
+fn a_theme_is_in_use_while_a_class_or_a_var_names_its_token() {
+    let world = World::shadcn();
+    let variables = json!({ "light": { "brand": "#f00" }, "dark": { "brand": "#900" } });
+    world.publish(&json!({ "name": "look", "type": "registry:theme", "cssVars": variables }));
+    world.ok("add @acme/look");
+    for (path, text) in [
+        ("src/App.tsx", "export default <p className=\"p-2 bg-brand\" />\n"),
+        ("src/App.tsx", "export default <p className=\"dark:hover:text-brand/50\" />\n"),
+        ("src/App.tsx", "export default <p className=\"bg-(--brand)\" />\n"),
+        ("src/App.tsx", "export default <p style={{ color: \"var(--brand)\" }} />\n"),
+        ("src/card.css", ".card { color: var(--color-brand, red) }\n"),
+        ("src/card.css", ".card { @apply border-brand; }\n"),
+        ("index.html", "<body class=\"bg-brand\"></body>\n"),
+    ] {
+        world.write(path, text);
+        let run = world.run("remove look --json");
+        assert_eq!(run.json()["error"]["code"], "item_in_use", "{text}");
+        world.remove(path);
+    }
+    world.write("src/App.tsx", "export default <p className=\"bg-brand\" />\n");
+    insta::assert_snapshot!(world.refusal("remove look", "item_in_use"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: @acme/look defines `--color-brand`, still used by `src/App.tsx`
+      hint: stop using those, or pass `--force`
+    ");
+    world.ok("remove look --force");
+    world.ok("undo");
+
+    world.write(
+        "src/App.tsx",
+        "export const brand = <p className=\"bg-branded\">var(--brand-x)</p>\n",
+    );
+    world.ok("remove look");
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{CHIP, CHIP_FILE, edit, needing, sources, states, world};
+use super::{CHIP, CHIP_FILE, chip_with, edit, needing, sources, states, world};
 use crate::support::{Reply, ui_item};
 
 #[test]
@@ -311,4 +311,63 @@ fn undo_warns_of_an_import_that_it_leaves_dangling() {
     --- stderr
     warning: `src/App.tsx` still imports `src/components/ui/chip.tsx`
     ");
+}
+
+#[test]
+fn a_change_that_came_while_the_file_was_away_is_merged_once_it_is_back() {
+    let edited = CHIP.replace("bg-muted", "bg-mine");
+    for (text, meanwhile) in [(CHIP, "update"), (&edited, "update"), (&edited, "update chip")] {
+        let world = world();
+        world.remove(CHIP_FILE);
+        world.publish(&chip_with("px-3"));
+        assert_eq!(world.ok(meanwhile)["conflicts"][0]["path"], CHIP_FILE);
+        world.write(CHIP_FILE, text);
+        assert_eq!(world.ok("outdated")["items"][0]["files"], json!([CHIP_FILE]));
+        assert_eq!(world.ok("update")["conflicts"], json!([]));
+        assert_eq!(world.read(CHIP_FILE), text.replace("px-2", "px-3"));
+    }
+}
+
+#[test]
+fn a_deleted_file_that_is_added_again_is_up_to_date() {
+    for commands in
+        [&["add @acme/chip"][..], &["add @acme/chip --overwrite"], &["update", "add @acme/chip"]]
+    {
+        let world = world();
+        world.remove(CHIP_FILE);
+        world.publish(&chip_with("px-3"));
+        commands.iter().for_each(|command| drop(world.ok(command)));
+        assert_eq!(world.read(CHIP_FILE), CHIP.replace("px-2", "px-3"));
+        assert_eq!(world.ok("outdated --check")["items"], json!([]), "{commands:?}");
+        assert_eq!(states(&world), json!({ "@acme/chip": "clean" }));
+    }
+}
+
+#[test]
+fn nothing_to_change_is_said_exactly_when_no_byte_changes() {
+    let world = world();
+    let check = |command: &str| {
+        let before = world.tree();
+        let said = world.run(command).exits(0).stdout;
+        let says_nothing = said.lines().any(|line| line.starts_with("Nothing to change"));
+        assert_eq!(says_nothing, world.tree() == before, "`{command}` said:\n{said}");
+    };
+    check("update --no-install");
+    check("add @acme/chip --no-install");
+    // The user has made the registry's change already, so only the record moves.
+    edit(&world, CHIP_FILE, "px-2", "px-3");
+    world.publish(&chip_with("px-3"));
+    check("update --no-install");
+    // A dependency becomes an item that was asked for.
+    world.publish(&needing("dot", &[]));
+    world.publish(&needing("menu", &["dot"]));
+    check("add @acme/menu");
+    check("add @acme/dot");
+    // An item with nothing but a record.
+    world.publish(
+        &json!({ "name": "kit", "type": "registry:item", "registryDependencies": ["@acme/dot"] }),
+    );
+    check("add @acme/kit");
+    check("remove --unused");
+    check("remove --unused");
 }
