@@ -168,13 +168,7 @@ impl Sequence {
                     conflict["path"] == CSS
                         && conflict.to_string().contains(&format!("--{variable}"))
                 });
-                // An item does not define a variable that the user's own block alone defines.
-                let is_users =
-                    css.contains(&declaration) && !css.contains(&format!("\n{declaration}"));
-                assert!(
-                    is_settled || is_named || is_users,
-                    "`--{variable}` of {name} is not {stamp}:\n{css}"
-                );
+                assert!(is_settled || is_named, "`--{variable}` of {name} is not {stamp}:\n{css}");
             }
         }
     }
