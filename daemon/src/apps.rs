@@ -5,7 +5,7 @@ use wensity_project::{Draft, Files, Framework, Location, Project};
 use wensity_registry::Client;
 
 use crate::call::{Call, blocking};
-use crate::site;
+use crate::scope;
 
 struct Member {
     location: Location,
@@ -29,7 +29,7 @@ pub(crate) fn only_app_or(files: &dyn Files, location: Location) -> Result<Locat
 /// Adds to an unknown registry the apps that may have it.
 pub(crate) async fn explain(call: &Call, mut error: Error) -> Error {
     if error.code == Code::UnknownRegistry
-        && let Ok(location) = site::locate(call).await
+        && let Ok(location) = scope::locate(call).await
         && let Some(hint) = hint(call, location).await
     {
         error.hints.insert(0, hint);

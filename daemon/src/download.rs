@@ -10,7 +10,7 @@ use wensity_project::without_script_extension;
 use wensity_registry::{Address, FILE_WITHOUT_CONTENT, Freshness, Resolved, Role, SHADCN, Session};
 
 use crate::call::Call;
-use crate::site::Reader;
+use crate::scope::Reader;
 
 /// Fails if any of `addresses` cannot be had. `path` is `--path`.
 pub(crate) async fn all(
@@ -34,7 +34,7 @@ fn unrecorded_parameters(session: &Session, address: &Address) -> Option<String>
     })
 }
 
-/// One that cannot be had costs a warning, unless none can. A file without content fails them all.
+/// An item that cannot be downloaded costs a warning, unless none can be. A file without content fails the call.
 pub(crate) async fn each(
     call: &Call,
     reader: &Reader,
@@ -53,7 +53,9 @@ pub(crate) async fn each(
         }
         session.resolve(&[address]).await
     }));
-    let (mut sources, mut first_error, mut others) = (Sources::default(), None, Vec::new());
+    let mut sources = Sources::default();
+    let mut first_error = None;
+    let mut others = Vec::new();
     for (id, closure) in ids.iter().zip(closures.await) {
         match closure {
             Ok(mut closure) => {
@@ -95,7 +97,8 @@ async fn complete(
 ) -> Result<Sources> {
     let mut tried = HashSet::new();
     let needs = loop {
-        let (items, path) = (sources.items.clone(), path.clone());
+        let items = sources.items.clone();
+        let path = path.clone();
         let mut needs = reader
             .read(move |context| wensity_planner::needs(context, &items, path.as_deref()))
             .await?;

@@ -95,7 +95,8 @@ impl Locks {
 }
 
 async fn try_acquire(root: &Utf8Path, holder: &str) -> Result<ProjectLock> {
-    let (root, holder) = (root.to_owned(), holder.to_owned());
+    let root = root.to_owned();
+    let holder = holder.to_owned();
     blocking(move || ProjectLock::try_acquire(&root, &holder)).await
 }
 

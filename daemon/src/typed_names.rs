@@ -4,7 +4,7 @@ use wensity_base::Result;
 use wensity_registry::{Address, SHADCN, Session};
 
 use crate::call::Call;
-use crate::site::{Reader, Site};
+use crate::scope::{CallScope, Reader};
 
 /// `names`, with each URL as the id that it was installed under. `session` holds on to the URLs' secrets.
 pub(crate) async fn with_session(
@@ -40,7 +40,7 @@ pub(crate) async fn offline(
     if !names.iter().any(|name| is_url(name)) {
         return Ok(names);
     }
-    with_session(reader, &Site::at(call, reader).await?.registries, names).await
+    with_session(reader, &CallScope::at(call, reader).await?.registries, names).await
 }
 
 /// A mistyped URL counts too, so that its query is not repeated in a message.

@@ -33,7 +33,8 @@ impl Consent {
         if !call.can_ask() || options.dry_run {
             return Ok(consent);
         }
-        let (planner, unasked) = (planner.clone(), consent.clone());
+        let planner = planner.clone();
+        let unasked = consent.clone();
         let plan = blocking(move || planner(Look::First, &unasked)).await?;
         let failed: Vec<&Check> =
             plan.checks.iter().filter(|check| check.level == Level::Fail).collect();

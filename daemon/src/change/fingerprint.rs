@@ -29,8 +29,8 @@ struct Target {
 impl Fingerprint {
     pub(super) fn of(plan: &Plan, location: &Location) -> Self {
         let files = plan.files.iter().map(|file| {
-            let (current, proposed) =
-                (file.current.as_ref().map(Hash::of), file.proposed.as_ref().map(Hash::of));
+            let current = file.current.as_ref().map(Hash::of);
+            let proposed = file.proposed.as_ref().map(Hash::of);
             (file.path.clone(), Target { action: file.action, current, proposed })
         });
         Self {
@@ -60,8 +60,8 @@ impl Fingerprint {
                 stale("target", &format!("`{path}` is not as it was planned")).detail("path", path)
             );
         }
-        let (planned, current) =
-            (&self.dependencies.package_manager, &now.dependencies.package_manager);
+        let planned = &self.dependencies.package_manager;
+        let current = &now.dependencies.package_manager;
         if planned != current {
             return Err(stale(
                 "package_manager",

@@ -29,7 +29,7 @@ use self::records::{Lookup, Recorded};
 pub(crate) use self::report::{command, path_from_project, unified_diff};
 use crate::call::{Call, blocking};
 use crate::locks::{Held, WhenLocked};
-use crate::site;
+use crate::scope;
 
 /// What a request wants done to a project. It holds no source, so a plan record can keep it.
 pub(crate) trait Intent: Send + Sync + 'static {
@@ -70,7 +70,7 @@ pub(crate) async fn perform(
     let (planner, consent) = call
         .unless_abandoned(async {
             check_idle(&location, when_locked).await?;
-            let planner = site::asking_for_trust(call, || intent.prepare(call, &location)).await?;
+            let planner = scope::asking_for_trust(call, || intent.prepare(call, &location)).await?;
             let planner = hard_links::with_warning(planner, &location);
             let consent = Consent::gather(call, &planner, &options, &location).await?;
             Ok((planner, consent))
@@ -128,7 +128,8 @@ pub(crate) async fn apply(
         }
     };
     let recorded = run.recorded.clone();
-    let (intent, location) = (&*recorded.intent, &recorded.location);
+    let intent = &*recorded.intent;
+    let location = &recorded.location;
     options.skip_dependencies |= recorded.consent.skip_dependencies;
     recorded.fingerprint.ensure_same_directory(location)?;
     let when_locked = WhenLocked::from_wait_flag(options.wait);
@@ -136,7 +137,8 @@ pub(crate) async fn apply(
         check_idle(location, when_locked).await?;
         let plan = blocking(plan_again(call, recorded.clone()).await?).await?;
         let reported = report::plan(call, intent.kind().name(), location, &plan, &options);
-        let (plan_token, expires_at) = (Some(token.to_owned()), Some(format!("{:.3}", run.expiry)));
+        let plan_token = Some(token.to_owned());
+        let expires_at = Some(format!("{:.3}", run.expiry));
         return Ok(ChangeResult {
             outcome: Some(Outcome::Plan(v1::Plan { plan_token, expires_at, ..reported })),
         });

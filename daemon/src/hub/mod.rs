@@ -14,7 +14,7 @@ use wensity_proto::runtime::HUB_SOCKET;
 use crate::call::Call;
 use crate::process::socket::Socket;
 use crate::state::Daemon;
-use crate::{service, site};
+use crate::{scope, service};
 
 const ALLOWED_ORIGINS: &str = "WENSITY_HUB_ALLOWED_ORIGINS";
 const DEFAULT_PORT: u16 = 4200;
@@ -88,7 +88,7 @@ pub(crate) async fn for_reading(call: &Call) -> Result<(Arc<Hub>, String)> {
 /// The caller's registered projects.
 pub(crate) fn roots(call: &Call) -> Result<Roots> {
     let directory =
-        site::caller(call, call.directory()?.to_owned()).config_directory().ok_or_else(|| {
+        scope::caller(call, call.directory()?.to_owned()).config_directory().ok_or_else(|| {
             Error::new(Code::ConfigInvalid, "there is no home directory")
                 .hint("set `WENSITY_CONFIG_HOME`")
         })?;

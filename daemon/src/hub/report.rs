@@ -45,7 +45,8 @@ pub(crate) fn snapshot(report: &Report) -> PageSnapshot {
 }
 
 pub(crate) fn impact(hub: &Hub, id: &str) -> Result<ProjectImpact> {
-    let (impact, summary) = (hub.impact(id)?, hub.project(id)?);
+    let impact = hub.impact(id)?;
+    let summary = hub.project(id)?;
     let unsaved = summary.root.is_none().then(|| {
         "these totals end with the hub: run `wensity register --project ID` in the project to keep them".to_owned()
     });

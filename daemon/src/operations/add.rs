@@ -11,9 +11,9 @@ use wensity_registry::{Address, Entry, Freshness, ItemType, Role, SHADCN, Sessio
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
 use crate::download;
-use crate::site::{self, Reader, Site};
+use crate::scope::{self, CallScope, Reader};
 
-/// These are alternatives to each other, or only there to be looked at.
+/// Item types that `add --all` leaves out: they are alternatives to each other, or only there to be looked at.
 const NOT_IN_ALL: [ItemType; 7] = [
     ItemType::Example,
     ItemType::Internal,
@@ -41,8 +41,8 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
             .hint("name at least one, such as `@starter/button`"));
     }
     limits::PLAN_ITEMS.check(items.len(), "this request")?;
-    let location = site::locate(&call).await?;
-    let session = Site::at(&call, &Reader::at(&call, location.clone())).await?.registries;
+    let location = scope::locate(&call).await?;
+    let session = CallScope::at(&call, &Reader::at(&call, location.clone())).await?.registries;
     let mut addresses =
         items.iter().map(|item| session.address(item)).collect::<Result<Vec<_>>>()?;
     let mut warnings = Vec::new();
@@ -50,7 +50,7 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
         let namespace =
             if namespace.is_empty() { &session.config.default_registry } else { namespace };
         let (listed, left_out) =
-            site::asking_for_trust(&call, || everything(&session, namespace, kind.as_deref()))
+            scope::asking_for_trust(&call, || everything(&session, namespace, kind.as_deref()))
                 .await?;
         addresses.extend(listed);
         warnings.extend(left_out);
@@ -137,7 +137,7 @@ impl Intent for Add {
     ) -> BoxFuture<'a, Result<Planner>> {
         async move {
             let reader = Reader::at(call, location.clone());
-            let session = Site::at(call, &reader).await?.registries;
+            let session = CallScope::at(call, &reader).await?.registries;
             let mut sources = self.download(call, &reader, &session).await?;
             let mut requested = sources.items.iter().filter(|item| item.role == Role::Requested);
             if let Some((kind, item)) = self.kind.as_ref().and_then(|kind| {

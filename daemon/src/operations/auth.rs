@@ -9,12 +9,12 @@ use wensity_proto::v1::{
 use wensity_registry::{Authentication, STARTER, Session, WENSITY, check_namespace};
 
 use crate::call::Call;
-use crate::site::Site;
+use crate::scope::CallScope;
 
 pub(super) async fn status(call: Arc<Call>, request: AuthStatusRequest) -> Result<AuthStatus> {
     let registry = request.registry.unwrap_or_else(|| WENSITY.to_owned());
     check_namespace(&registry)?;
-    let authentication = Site::of(&call).await?.registries.authentication(&registry).await?;
+    let authentication = CallScope::of(&call).await?.registries.authentication(&registry).await?;
     let authenticated = authentication.is_accepted();
     let Authentication { origin, source, problem } = authentication;
     let message = match (source, &problem) {
@@ -72,5 +72,5 @@ async fn for_a_person(call: &Call, registry: Option<String>) -> Result<(Session,
         )
         .hint("name a remote registry"));
     }
-    Ok((Site::of(call).await?.registries, registry))
+    Ok((CallScope::of(call).await?.registries, registry))
 }

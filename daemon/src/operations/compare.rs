@@ -12,7 +12,7 @@ use super::maintain::download_installed;
 use super::status::member_name;
 use crate::call::Call;
 use crate::change::{path_from_project, unified_diff};
-use crate::site::{Reader, asking_for_trust};
+use crate::scope::{Reader, asking_for_trust};
 use crate::typed_names;
 
 pub(super) async fn outdated(call: Arc<Call>, _: OutdatedRequest) -> Result<OutdatedItems> {

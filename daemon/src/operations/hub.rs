@@ -46,7 +46,7 @@ pub(super) async fn register(
     RegisterRequest { project_id, root }: RegisterRequest,
 ) -> Result<Registration> {
     let root = match root.is_empty() {
-        true => crate::site::locate(&call).await.map_or(".".into(), |project| project.dir),
+        true => crate::scope::locate(&call).await.map_or(".".into(), |project| project.dir),
         false => root.into(),
     };
     blocking(move || {

@@ -11,7 +11,7 @@ use wensity_registry::{Address, Freshness, STARTER};
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
 use crate::download;
-use crate::site::{self, Reader, Site};
+use crate::scope::{self, CallScope, Reader};
 
 struct Init {
     addresses: Vec<Address>,
@@ -32,10 +32,10 @@ pub(super) async fn run(call: Arc<Call>, request: InitRequest) -> Result<ChangeR
             &*call.first_look,
             &paths::join(call.directory()?, name.unwrap_or_default()),
         )?,
-        None => site::locate(&call).await?,
+        None => scope::locate(&call).await?,
     };
     let default_registry = registry.or(template.as_ref().map(|_| STARTER.to_owned()));
-    let mut session = Site::at(&call, &Reader::at(&call, location.clone())).await?.registries;
+    let mut session = CallScope::at(&call, &Reader::at(&call, location.clone())).await?.registries;
     if let Some(namespace) = &default_registry {
         wensity_registry::check_namespace(namespace)?;
         session.config.default_registry.clone_from(namespace);
@@ -69,8 +69,8 @@ impl Intent for Init {
     ) -> BoxFuture<'a, Result<Planner>> {
         async move {
             let reader = Reader::at(call, location.clone());
-            let session = Site::at(call, &reader).await?.registries;
-            // One that is not configured is looked up, so that it can be recorded.
+            let session = CallScope::at(call, &reader).await?.registries;
+            // A registry that is not configured is looked up, so that it can be recorded.
             if let Some(namespace) = self
                 .options
                 .default_registry
@@ -81,10 +81,8 @@ impl Intent for Init {
             {
                 return Err(error);
             }
-            let (sources, options) = (
-                download::all(call, &reader, &session, &self.addresses, None).await?,
-                self.options.clone(),
-            );
+            let sources = download::all(call, &reader, &session, &self.addresses, None).await?;
+            let options = self.options.clone();
             Ok(reader.planner(move |context| wensity_planner::init(context, &sources, &options)))
         }
         .boxed()

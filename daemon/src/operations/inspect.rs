@@ -8,14 +8,15 @@ use wensity_proto::v1::{CnHelper, InspectRequest, Inspection, Tailwind};
 use wensity_registry::{SHADCN, STARTER, WENSITY};
 
 use crate::call::Call;
-use crate::site::Reader;
+use crate::scope::Reader;
 
 pub(super) async fn run(call: Arc<Call>, _: InspectRequest) -> Result<Inspection> {
     Reader::of(&call).await?.read(inspect).await
 }
 
 fn inspect(context: &Context<'_>) -> Result<Inspection> {
-    let (draft, location) = (Draft::new(context.files, context.location), context.location);
+    let draft = Draft::new(context.files, context.location);
+    let location = context.location;
     let project = Project::read(&draft, &location.dir)?;
     let layout = project.layout(&draft, Family::of(Some(project.default_registry())));
     let places = [

@@ -18,7 +18,7 @@ use wensity_registry::{Address, Freshness};
 
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
-use crate::site::{self, Reader, Site};
+use crate::scope::{self, CallScope, Reader};
 use crate::{download, typed_names};
 
 enum Maintenance {
@@ -82,7 +82,7 @@ pub(super) async fn adopt(
     call: Arc<Call>,
     AdoptRequest { options, items }: AdoptRequest,
 ) -> Result<ChangeResult> {
-    let session = Site::of(&call).await?.registries;
+    let session = CallScope::of(&call).await?.registries;
     perform(
         &call,
         Maintenance::Adopt(items.iter().map(|item| session.address(item)).collect::<Result<_>>()?),
@@ -103,7 +103,7 @@ async fn perform(
     maintenance: Maintenance,
     options: Option<ChangeOptions>,
 ) -> Result<ChangeResult> {
-    change::perform(call, maintenance, site::locate(call).await?, options).await
+    change::perform(call, maintenance, scope::locate(call).await?, options).await
 }
 
 impl Intent for Maintenance {
@@ -127,14 +127,15 @@ impl Intent for Maintenance {
             let reader = Reader::at(call, location.clone());
             Ok(match self {
                 Self::Update(names, options) => {
-                    let (sources, options) =
-                        (download_installed(call, &reader, names.clone()).await?, *options);
+                    let sources = download_installed(call, &reader, names.clone()).await?;
+                    let options = *options;
                     reader.planner(move |context| planner::update(context, &sources, options))
                 }
                 Self::Move { directory, item, target } => {
                     let item =
                         typed_names::offline(call, &reader, vec![item.clone()]).await?.concat();
-                    let (directory, target) = (directory.clone(), target.clone());
+                    let directory = directory.clone();
+                    let target = target.clone();
                     reader.planner(move |context| {
                         planner::move_item(context, &directory, &item, &target)
                     })
@@ -151,13 +152,14 @@ impl Intent for Maintenance {
                     reader.planner(move |context| remove(context, &options))
                 }
                 Self::Adopt(addresses) => {
-                    let site = Site::at(call, &reader).await?;
+                    let scope = CallScope::at(call, &reader).await?;
                     let (sources, adoption) = match addresses.is_empty() {
                         true => {
-                            (download_namesakes(call, &reader, &site).await?, Adoption::Guessed)
+                            (download_namesakes(call, &reader, &scope).await?, Adoption::Guessed)
                         }
                         false => (
-                            download::all(call, &reader, &site.registries, addresses, None).await?,
+                            download::all(call, &reader, &scope.registries, addresses, None)
+                                .await?,
                             Adoption::Named,
                         ),
                     };
@@ -176,21 +178,22 @@ pub(super) async fn download_installed(
     reader: &Reader,
     names: Vec<String>,
 ) -> Result<Sources> {
-    let session = Site::at(call, reader).await?.registries;
+    let session = CallScope::at(call, reader).await?.registries;
     let names = typed_names::with_session(reader, &session, names).await?;
     let ids = reader.read(move |context| planner::installed_ids(context, &names)).await?;
     download::each(call, reader, &session, &ids).await
 }
 
 /// The items that are named like a file of the project.
-async fn download_namesakes(call: &Call, reader: &Reader, site: &Site) -> Result<Sources> {
-    let (names, namespaces) =
-        (reader.read(planner::adoptable_names).await?, site.searched_registries());
+async fn download_namesakes(call: &Call, reader: &Reader, scope: &CallScope) -> Result<Sources> {
+    let names = reader.read(planner::adoptable_names).await?;
+    let namespaces = scope.searched_registries();
     let indexes = join_all(
-        namespaces.iter().map(|namespace| site.registries.index(namespace, Freshness::Cached)),
+        namespaces.iter().map(|namespace| scope.registries.index(namespace, Freshness::Cached)),
     )
     .await;
-    let (mut ids, mut warnings) = (Vec::new(), Vec::new());
+    let mut ids = Vec::new();
+    let mut warnings = Vec::new();
     for (namespace, index) in namespaces.iter().zip(indexes) {
         match index {
             Ok(index) => ids.extend(
@@ -202,7 +205,7 @@ async fn download_namesakes(call: &Call, reader: &Reader, site: &Site) -> Result
             Err(error) => warnings.push(format!("{namespace} was not searched: {error}")),
         }
     }
-    let mut sources = download::each(call, reader, &site.registries, &ids).await?;
+    let mut sources = download::each(call, reader, &scope.registries, &ids).await?;
     sources.warnings.extend(warnings);
     Ok(sources)
 }

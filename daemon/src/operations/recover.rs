@@ -8,7 +8,7 @@ use wensity_proto::v1::{Question, RecoverRequest, RecoveredFile, Recovery, Recov
 use crate::call::Call;
 use crate::change::{command, path_from_project};
 use crate::locks::WhenLocked;
-use crate::site::{self, Reader};
+use crate::scope::{self, Reader};
 
 pub(super) async fn run(call: Arc<Call>, request: RecoverRequest) -> Result<Recovery> {
     let location = locate(&call).await?;
@@ -57,7 +57,7 @@ async fn locate(call: &Call) -> Result<Location> {
     let interrupted = directory
         .ancestors()
         .find(|folder| folder.is_absolute() && wensity_journal::has_journal(folder));
-    match (site::locate(call).await, interrupted) {
+    match (scope::locate(call).await, interrupted) {
         (Ok(location), Some(root))
             if !root.starts_with(&location.root) || root == location.root =>
         {

@@ -15,7 +15,7 @@ use wensity_registry::{Address, STARTER};
 
 use crate::call::{Call, blocking};
 use crate::change::{self, Intent, Planner};
-use crate::site::{self, Reader, Site};
+use crate::scope::{self, CallScope, Reader};
 use crate::{download, hub};
 
 struct ProjectSetup(SetupOptions);
@@ -34,7 +34,7 @@ pub(super) async fn run(call: Arc<Call>, request: SetupRequest) -> Result<Change
     }
     let agent = Agent::named(&agent)?;
     let needs_project = devtools || !agent.is_configured_per_user();
-    let location = match site::locate(&call).await {
+    let location = match scope::locate(&call).await {
         Err(_) if !needs_project => Location::at(call.directory()?.to_owned()),
         located => located?,
     };
@@ -167,7 +167,9 @@ async fn conclude(
         next.import_path,
         watch_request(&id),
     );
-    let (roots, dir, name) = (hub::roots(call)?, location.dir.clone(), id.clone());
+    let roots = hub::roots(call)?;
+    let dir = location.dir.clone();
+    let name = id.clone();
     if let Some(previous) = blocking(move || roots.register(&name, &dir)).await? {
         install.warnings.push(format!(
             "the id `{id}` stood for `{previous}` until now; `--project` gives each project its own"
@@ -211,7 +213,8 @@ impl Intent for UserSetup {
         call: &'a Call,
         location: &'a Location,
     ) -> BoxFuture<'a, Result<Planner>> {
-        let (file, options) = (self.file.clone(), self.options.clone());
+        let file = self.file.clone();
+        let options = self.options.clone();
         let planner = Reader::at(call, location.clone())
             .planner(move |context| wensity_planner::setup_user(context, &file, &options));
         std::future::ready(Ok(planner)).boxed()
@@ -229,10 +232,11 @@ impl Intent for ProjectSetup {
         location: &'a Location,
     ) -> BoxFuture<'a, Result<Planner>> {
         async move {
-            let (reader, options) = (Reader::at(call, location.clone()), self.0.clone());
+            let reader = Reader::at(call, location.clone());
+            let options = self.0.clone();
             let mut sources = Sources::default();
             if options.devtools.is_some() {
-                let session = Site::at(call, &reader).await?.registries;
+                let session = CallScope::at(call, &reader).await?.registries;
                 sources = download::all(
                     call,
                     &reader,

@@ -12,7 +12,7 @@ use wensity_proto::v1::{
 
 use crate::call::Call;
 use crate::change::{command, path_from_project};
-use crate::site::Reader;
+use crate::scope::Reader;
 
 pub(super) async fn run(call: Arc<Call>, _: StatusRequest) -> Result<Status> {
     Reader::of(&call).await?.read(|context| status(context, StatusScope::All)).await

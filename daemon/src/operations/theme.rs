@@ -15,7 +15,7 @@ use wensity_proto::v1::{
 use wensity_theme::{Measured, Pair, Sheet, Theme, Tokens};
 
 use crate::call::{Call, blocking};
-use crate::site::Reader;
+use crate::scope::Reader;
 
 /// A project with its stylesheet.
 struct Styled<'a> {
@@ -30,7 +30,8 @@ impl<'a> Styled<'a> {
         let draft = Draft::new(context.files, context.location);
         let project = Project::read(&draft, &context.location.dir)?;
         let path = project.layout(&draft, Family::of(Some(project.default_registry()))).css;
-        let (stylesheet, mut sheet) = (draft.shown(&path), read_sheet(&draft, &project, &path)?);
+        let stylesheet = draft.shown(&path);
+        let mut sheet = read_sheet(&draft, &project, &path)?;
         if !draft.is_file(&path) {
             let hint = "name the stylesheet as `tailwind.css` in `wensity.json`";
             sheet.warnings.push(format!("there is no `{stylesheet}`; {hint}"));
@@ -194,7 +195,8 @@ async fn validate_candidate(
 
 fn report(themes: &[Tokens], declared: &[Pair]) -> ThemeReport {
     let mut report = ThemeReport::default();
-    let (mut unchecked, mut warnings) = (BTreeSet::new(), BTreeSet::new());
+    let mut unchecked = BTreeSet::new();
+    let mut warnings = BTreeSet::new();
     for tokens in themes {
         let found = wensity_theme::check(tokens, declared);
         report.themes.push(tokens.theme.to_string());
@@ -216,7 +218,8 @@ fn report(themes: &[Tokens], declared: &[Pair]) -> ThemeReport {
         unchecked.extend(found.unchecked);
         warnings.extend(found.warnings);
     }
-    let (unchecked, warnings) = (Vec::from_iter(unchecked), Vec::from_iter(warnings));
+    let unchecked = Vec::from_iter(unchecked);
+    let warnings = Vec::from_iter(warnings);
     ThemeReport { pass: report.violations.is_empty(), unchecked, warnings, ..report }
 }
 

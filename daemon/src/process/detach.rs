@@ -14,7 +14,7 @@ pub(super) fn close_inherited_descriptors() -> io::Result<()> {
     for descriptor in
         names.iter().filter_map(|name| name.to_str()?.parse::<RawFd>().ok()).filter(|fd| *fd > 2)
     {
-        // One of them was the listing's own, and is closed already.
+        // The descriptor that listed `/dev/fd` is in the list, and is closed already.
         let _ = unistd::close(descriptor);
     }
     Ok(())

@@ -26,13 +26,13 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Journal {
     version: u32,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<JournaledFile>,
     /// The folders that the write creates, parents first.
     pub directories: Vec<RelPath>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct JournaledFile {
     pub path: RelPath,
     pub before: Option<Hash>,
     pub after: Option<Hash>,
@@ -58,7 +58,7 @@ pub(crate) fn parse_swap_name(name: &str) -> Option<(usize, usize)> {
 }
 
 impl Journal {
-    pub(crate) fn new(entries: Vec<Entry>, directories: Vec<RelPath>) -> Self {
+    pub(crate) fn new(entries: Vec<JournaledFile>, directories: Vec<RelPath>) -> Self {
         Self { version: VERSION, entries, directories }
     }
 

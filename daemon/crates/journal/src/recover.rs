@@ -8,7 +8,7 @@ use wensity_base::{Hash, RelPath};
 
 use crate::disk::{Access, Disk, Found, ancestors, make_directories, split, tolerating};
 use crate::record::{
-    Entry, JOURNAL, Journal, PACK, PART, TMP, backup_path, parse_swap_name, swap_path,
+    JOURNAL, Journal, JournaledFile, PACK, PART, TMP, backup_path, parse_swap_name, swap_path,
 };
 use crate::swap::{Swapped, swap};
 
@@ -117,7 +117,7 @@ impl Recovery<'_> {
         Ok(files)
     }
 
-    fn settle(&mut self, index: usize, entry: &Entry) -> io::Result<Recovered> {
+    fn settle(&mut self, index: usize, entry: &JournaledFile) -> io::Result<Recovered> {
         let (target, wanted) = (
             entry.path.as_str(),
             if self.end == End::Rollback { entry.before } else { entry.after },
@@ -192,7 +192,7 @@ impl Recovery<'_> {
     fn stage(
         &mut self,
         index: usize,
-        entry: &Entry,
+        entry: &JournaledFile,
         ready: Option<String>,
     ) -> io::Result<Option<String>> {
         let (wanted, bytes) = match (self.end, entry.before, entry.after) {

@@ -8,7 +8,7 @@ use wensity_base::{Change, ChangeSet, Hash, RelPath};
 use crate::deleted::Deleted;
 use crate::disk::{Access, Disk, Found, Owner, ancestors};
 use crate::record::{
-    Entry, JOURNAL, Journal, PACK, PART, PRIVATE_MODE, TMP, backup_path, swap_path,
+    JOURNAL, Journal, JournaledFile, PACK, PART, PRIVATE_MODE, TMP, backup_path, swap_path,
 };
 use crate::write::{At, Stop, hide_from_git};
 
@@ -18,7 +18,7 @@ struct Staging<'a> {
     deleted: Deleted,
     /// Who gets the files that hold copies of others: the pack, the journal and the undo history.
     keeper: Option<Owner>,
-    entries: Vec<Entry>,
+    entries: Vec<JournaledFile>,
     pack: Vec<u8>,
     unsynced: Vec<String>,
 }
@@ -94,7 +94,7 @@ impl Staging<'_> {
             }
             (None, _) => {}
         }
-        self.entries.push(Entry {
+        self.entries.push(JournaledFile {
             path: path.clone(),
             before: change.before,
             after,
@@ -142,9 +142,9 @@ fn is_private(path: &RelPath) -> bool {
     path.as_str().starts_with(".wensity/local/") || path.as_str().contains(".wensity-old")
 }
 
-fn missing_directories(disk: &dyn Disk, entries: &[Entry]) -> Result<Vec<RelPath>, Stop> {
+fn missing_directories(disk: &dyn Disk, entries: &[JournaledFile]) -> Result<Vec<RelPath>, Stop> {
     let mut exists = BTreeMap::new();
-    for Entry { path, .. } in entries.iter().filter(|entry| entry.before.is_none()) {
+    for JournaledFile { path, .. } in entries.iter().filter(|entry| entry.before.is_none()) {
         for directory in ancestors(path.as_str()) {
             if exists.contains_key(directory)
                 || *exists.entry(directory).or_insert(disk.is_directory(directory).at(path)?)

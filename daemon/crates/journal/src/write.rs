@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use wensity_base::{ChangeSet, Code, Error, RelPath, Result};
 
 use crate::disk::{Access, Disk, tolerating};
-use crate::record::{Entry, JOURNAL, Journal, TMP, swap_path};
+use crate::record::{JOURNAL, Journal, JournaledFile, TMP, swap_path};
 use crate::recover::{self, Recovered};
 use crate::stage::stage;
 use crate::swap::{Swapped, swap};
@@ -85,7 +85,7 @@ fn put_in_place(disk: &dyn Disk, journal: &Journal, umask: u32) -> Result<(), St
         )
         .at(directory)?;
     }
-    for (index, Entry { path, before, after, .. }) in journal.entries.iter().enumerate() {
+    for (index, JournaledFile { path, before, after, .. }) in journal.entries.iter().enumerate() {
         let staged = after.map(|_| swap_path(index, 0));
         if swap(disk, path.as_str(), *before, staged.as_deref(), &swap_path(index, 1)).at(path)?
             == Swapped::Edited
@@ -94,7 +94,7 @@ fn put_in_place(disk: &dyn Disk, journal: &Journal, umask: u32) -> Result<(), St
         }
     }
     disk.sync(&journal.touched_directories()).at("the project's folders")?;
-    for (index, Entry { path, before, after, .. }) in journal.entries.iter().enumerate() {
+    for (index, JournaledFile { path, before, after, .. }) in journal.entries.iter().enumerate() {
         // An editor that had the file open may have written to it since it was displaced.
         let is_displaced_intact =
             |serial| disk.read(&swap_path(index, serial)).map(|found| found.is(*before)).at(path);

@@ -19,7 +19,7 @@ use crate::reason::Reason;
 use crate::snapshot::Snapshot;
 use crate::{Action, Check, Conflict, ConflictKind, Context, Level, Plan, PlannedFile};
 
-/// It reads as the [`Snapshot`] that it started from, with its own writes laid over the files.
+/// A builder reads as the [`Snapshot`] that it started from, with its own writes laid over the files.
 pub(crate) struct PlanBuilder<'a> {
     snapshot: Snapshot<'a>,
     /// The record as it will be once the plan has run.

@@ -24,7 +24,7 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
-    /// It becomes an argument of the package manager, and must never be read as an option.
+    /// The text becomes an argument of the package manager, and must never be read as an option.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let text = text.trim();
         let (name, range) = text
@@ -113,7 +113,8 @@ impl Packages {
             Dependencies { package_manager: manager.name().to_owned(), ..Dependencies::default() };
         for (dir, wanted) in self.0 {
             let package = Package::read(draft, &dir)?;
-            let (mut runtime, mut development) = (Vec::new(), Vec::new());
+            let mut runtime = Vec::new();
+            let mut development = Vec::new();
             for (name, specs) in wanted {
                 let chosen = specs
                     .iter()

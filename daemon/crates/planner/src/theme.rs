@@ -59,7 +59,8 @@ fn new_contrast_failures(draft: &Draft<'_>, project: &Project) -> Result<Vec<Str
     let before = Draft::new(draft.files, draft.location);
     let mut warnings = Vec::new();
     for path in paths {
-        let (old, new) = (read_sheet(&before, project, &path)?, read_sheet(draft, project, &path)?);
+        let old = read_sheet(&before, project, &path)?;
+        let new = read_sheet(draft, project, &path)?;
         warnings.extend(new_failures(&old, &new, &declared_pairs(project)?)?);
     }
     Ok(warnings)

@@ -24,8 +24,8 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     pub(crate) fn read(draft: &Draft<'_>, root: &Utf8Path) -> Result<Option<Self>> {
-        let (yaml_path, manifest_path) =
-            (root.join("pnpm-workspace.yaml"), root.join("package.json"));
+        let yaml_path = root.join("pnpm-workspace.yaml");
+        let manifest_path = root.join("package.json");
         let yaml = draft.text(&yaml_path)?;
         let (settings, manifest) = match &yaml {
             Some(text) => (parse_yaml(&draft.shown(&yaml_path), text)?, Value::Null),
@@ -123,7 +123,9 @@ fn parse_yaml(file: &str, text: &str) -> Result<Value> {
     };
     let text = text.trim_start_matches('\u{feff}');
     // The loader recurses, and copies an anchor for each of its aliases.
-    let (mut parser, mut depth, mut open_anchors) = (Parser::new_from_str(text), 0, Vec::new());
+    let mut parser = Parser::new_from_str(text);
+    let mut depth = 0;
+    let mut open_anchors = Vec::new();
     loop {
         match parser.next_token().map_err(invalid)?.0 {
             Event::StreamEnd => break,

@@ -14,7 +14,7 @@ use wensity_theme::{Sheet, Source, Theme};
 
 use super::installed_ids;
 use crate::call::Call;
-use crate::site::{Reader, Site};
+use crate::scope::{CallScope, Reader};
 
 const MAX_COMPONENT_FILES: usize = 300;
 
@@ -22,10 +22,11 @@ pub(crate) async fn run(call: Arc<Call>, request: ConventionsRequest) -> Result<
     let topics =
         Topic::select(request.topic.as_deref().map(str::trim).filter(|topic| !topic.is_empty()))?;
     let reader = Reader::of(&call).await?;
-    let (facts, site) = (reader.read(facts).await?, Site::at(&call, &reader).await?);
-    let namespaces = registries_in_use(&site).await;
+    let facts = reader.read(facts).await?;
+    let scope = CallScope::at(&call, &reader).await?;
+    let namespaces = registries_in_use(&scope).await;
     let indexes = join_all(
-        namespaces.iter().map(|namespace| site.registries.index(namespace, Freshness::Cached)),
+        namespaces.iter().map(|namespace| scope.registries.index(namespace, Freshness::Cached)),
     )
     .await;
     let indexes = || namespaces.iter().zip(&indexes);
@@ -49,17 +50,18 @@ pub(crate) async fn run(call: Arc<Call>, request: ConventionsRequest) -> Result<
 }
 
 /// Advice on a registry that the project does not use would contradict the project's own.
-async fn registries_in_use(site: &Site) -> Vec<String> {
-    let (config, installed) = (&site.registries.config, installed_ids(site).await);
+async fn registries_in_use(scope: &CallScope) -> Vec<String> {
+    let config = &scope.registries.config;
+    let installed = installed_ids(scope).await;
     let is_undecided = installed.is_empty()
-        && site.project.as_ref().is_some_and(|project| project.shadcn.is_none());
+        && scope.project.as_ref().is_some_and(|project| project.shadcn.is_none());
     let is_in_use = |namespace: &String| {
         *namespace == config.default_registry
             || config.registries.contains_key(namespace)
             || installed.iter().any(|id| id.split('/').next() == Some(namespace))
             || (namespace == STARTER && is_undecided)
     };
-    site.registries.namespaces().into_iter().filter(is_in_use).collect()
+    scope.registries.namespaces().into_iter().filter(is_in_use).collect()
 }
 
 fn facts(context: &Context<'_>) -> Result<Facts> {
@@ -111,7 +113,7 @@ fn tokens(draft: &Draft<'_>, layout: &Layout) -> Option<BTreeSet<String>> {
     Some(tokens.names().map(str::to_owned).collect())
 }
 
-/// Those of the app, and of the workspace package that holds its components.
+/// The npm packages of the app, and of the workspace package that holds its components.
 fn packages(draft: &Draft<'_>, project: &Project, folders: &[&Place]) -> Result<BTreeSet<String>> {
     let owners = folders.iter().map(|folder| Package::owning(draft, &folder.path.join("name.tsx")));
     let mut names = BTreeSet::new();

@@ -10,7 +10,7 @@ use wensity_registry::Role;
 use super::{package_name, stand_in};
 use crate::call::Call;
 use crate::download;
-use crate::site::Site;
+use crate::scope::CallScope;
 
 const MANAGERS: [&str; 4] = ["npm", "pnpm", "yarn", "bun"];
 
@@ -26,8 +26,9 @@ pub(crate) async fn run(call: Arc<Call>, request: InstallCommandRequest) -> Resu
         .filter(|name| !name.is_empty())
         .map(manager_named)
         .transpose()?;
-    let site = Site::of(&call).await?;
-    let (session, reader) = (&site.registries, stand_in::reader(&call, &site));
+    let scope = CallScope::of(&call).await?;
+    let session = &scope.registries;
+    let reader = stand_in::reader(&call, &scope);
     let addresses =
         request.items.iter().map(|item| session.address(item)).collect::<Result<Vec<_>>>()?;
     let sources = download::all(&call, &reader, session, &addresses, None);

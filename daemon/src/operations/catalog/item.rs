@@ -11,7 +11,7 @@ use wensity_source::props::Prop;
 use super::{access_label, category, install_command, installed_ids, package_name, stand_in, tier};
 use crate::call::Call;
 use crate::download;
-use crate::site::{Site, asking_for_trust};
+use crate::scope::{CallScope, asking_for_trust};
 
 /// A longer demo is mostly data or artwork, and teaches less than a minimal render.
 const MAX_DEMO_BYTES: usize = 8000;
@@ -29,22 +29,23 @@ pub(crate) async fn run(call: Arc<Call>, request: ItemRequest) -> Result<ItemDoc
 }
 
 async fn docs_for(call: &Call, item: &str) -> Result<ItemDocs> {
-    let site = Site::of(call).await?;
-    let (session, installed) = (&site.registries, installed_ids(&site).await);
+    let scope = CallScope::of(call).await?;
+    let session = &scope.registries;
+    let installed = installed_ids(&scope).await;
     let address = session.address(item)?;
     let is_installed = installed.contains(&session.id(&address));
     let (source, life) = session.metadata_caching(&address).await?;
     // Import paths follow from the project's settings, and from where an install has put the item.
     let key =
-        Hash::of(format!("{source} {} {is_installed} {:?}", session.id(&address), site.project));
-    let read = |_| async { download_docs(call, &site, &address).await.map(Arc::new) };
+        Hash::of(format!("{source} {} {is_installed} {:?}", session.id(&address), scope.project));
+    let read = |_| async { download_docs(call, &scope, &address).await.map(Arc::new) };
     let mut docs = match call.daemon.catalog.docs.get(key, life, read).await {
         Ok(docs) => Arc::unwrap_or_clone(docs),
         Err(error) => listed_docs(session, &address, error).await?,
     };
     docs.id = session.id(&address);
     docs.installed = is_installed;
-    stand_in::reader(call, &site)
+    stand_in::reader(call, &scope)
         .read(move |context| {
             docs.install_command = install_command::line(context, None, &[docs.id.clone()])?;
             if is_installed && is_edited(context, &docs.id) {
@@ -91,8 +92,9 @@ async fn listed_docs(session: &Session, address: &Address, error: Error) -> Resu
     })
 }
 
-async fn download_docs(call: &Call, site: &Site, address: &Address) -> Result<ItemDocs> {
-    let (session, reader) = (&site.registries, stand_in::reader(call, site));
+async fn download_docs(call: &Call, scope: &CallScope, address: &Address) -> Result<ItemDocs> {
+    let session = &scope.registries;
+    let reader = stand_in::reader(call, scope);
     let (sources, demo) = join(
         download::all(call, &reader, session, std::slice::from_ref(address), None),
         demo(session, address),

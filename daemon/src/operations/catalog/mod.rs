@@ -21,7 +21,7 @@ pub(super) use self::install_command::run as install_command;
 pub(super) use self::item::run as item;
 pub(super) use self::search::run as search;
 pub(super) use self::suggestions::suggesting;
-use crate::site::Site;
+use crate::scope::CallScope;
 
 const PRO: &str = "pro";
 const FREE: &str = "free";
@@ -39,8 +39,8 @@ impl Default for Caches {
 }
 
 /// A damaged lockfile is for `status` to report: the catalogue only goes without its marks.
-async fn installed_ids(site: &Site) -> BTreeSet<String> {
-    let Some(reader) = &site.reader else { return BTreeSet::new() };
+async fn installed_ids(scope: &CallScope) -> BTreeSet<String> {
+    let Some(reader) = &scope.reader else { return BTreeSet::new() };
     let ids = reader.read(|context| {
         let record = StoredRecord::read(&Draft::new(context.files, context.location))?.record;
         Result::Ok(record.items(&context.location.key()).keys().map(ToString::to_string).collect())

@@ -10,7 +10,7 @@ use wensity_registry::{Address, Freshness, Index, SHADCN, Session, check_namespa
 
 use super::{access_label, category, installed_ids, package_name, tier};
 use crate::call::{Call, blocking};
-use crate::site::{Site, asking_for_trust};
+use crate::scope::{CallScope, asking_for_trust};
 
 const DEFAULT_LIMIT: u32 = 8;
 
@@ -35,24 +35,24 @@ pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<Sear
             Error::new(Code::InvalidInput, "the limit is 0").hint("ask for at least one result")
         );
     }
-    let site = Site::of(call).await?;
-    let installed = installed_ids(&site).await;
+    let scope = CallScope::of(call).await?;
+    let installed = installed_ids(&scope).await;
     // An item's id means that item of that registry.
     if let Some((namespace, name)) = query.trim().split_once('/')
         && given(&request.registry).is_none()
-        && site.registries.namespaces().iter().any(|known| known == namespace)
+        && scope.registries.namespaces().iter().any(|known| known == namespace)
     {
         (request.registry, request.query) = (Some(namespace.to_owned()), Some(name.to_owned()));
     }
-    let (shelves, mut warnings) = shelves(call, &site, &installed, &request).await?;
-    if let Some(reader) = &site.reader
-        && site.registries.config.registries.is_empty()
+    let (shelves, mut warnings) = shelves(call, &scope, &installed, &request).await?;
+    if let Some(reader) = &scope.reader
+        && scope.registries.config.registries.is_empty()
         && given(&request.registry).is_none()
     {
         warnings.extend(crate::apps::hint(call, reader.location.clone()).await);
     }
     let model = match given(&request.similar_to) {
-        Some(item) => Some(model(call, &site.registries, item).await?),
+        Some(item) => Some(model(call, &scope.registries, item).await?),
         None => None,
     };
     let (page, message) = {
@@ -68,7 +68,7 @@ pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<Sear
         .map(|hit| hit.place.index)
         .collect::<BTreeSet<_>>()
     {
-        let authentication = site.registries.authentication(&shelves[shelf].namespace).await;
+        let authentication = scope.registries.authentication(&shelves[shelf].namespace).await;
         unlocked.extend(authentication.is_ok_and(|it| it.is_accepted()).then_some(shelf));
     }
     let result = |hit: &Hit| {
@@ -106,21 +106,21 @@ fn given(value: &Option<String>) -> Option<&str> {
 /// The default registry comes first, to win ties. Of several, one that fails costs a warning.
 async fn shelves(
     call: &Call,
-    site: &Site,
+    scope: &CallScope,
     installed: &BTreeSet<String>,
     request: &SearchRequest,
 ) -> Result<(Vec<Shelf>, Vec<String>)> {
     let freshness = if request.refresh { Freshness::Refresh } else { Freshness::Cached };
-    let session = &site.registries;
+    let session = &scope.registries;
     if let Some(name) = given(&request.registry) {
         let namespace = format!("@{}", name.strip_prefix('@').unwrap_or(name));
         check_namespace(&namespace)?;
         let shelf = asking_for_trust(call, || async {
-            shelf(call, &Site::of(call).await?.registries, &namespace, freshness).await
+            shelf(call, &CallScope::of(call).await?.registries, &namespace, freshness).await
         });
         return Ok((vec![shelf.await?], Vec::new()));
     }
-    let mut namespaces = site.searched_registries();
+    let mut namespaces = scope.searched_registries();
     let has_shadcn_items = installed.iter().any(|id| id.split('/').next() == Some(SHADCN));
     if has_shadcn_items && !namespaces.iter().any(|namespace| namespace == SHADCN) {
         namespaces.push(SHADCN.to_owned());
@@ -129,7 +129,8 @@ async fn shelves(
     let outcomes =
         join_all(namespaces.iter().map(|namespace| shelf(call, session, namespace, freshness)))
             .await;
-    let (mut shelves, mut warnings) = (Vec::new(), Vec::new());
+    let mut shelves = Vec::new();
+    let mut warnings = Vec::new();
     for (namespace, outcome) in namespaces.iter().zip(outcomes) {
         match outcome {
             Ok(shelf) => shelves.push(shelf),

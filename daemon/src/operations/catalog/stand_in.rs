@@ -3,7 +3,7 @@
 use wensity_project::{Location, Memory};
 
 use crate::call::Call;
-use crate::site::{Reader, Site};
+use crate::scope::{CallScope, Reader};
 
 const ROOT: &str = "/app";
 const FILES: [(&str, &str); 2] = [
@@ -11,8 +11,8 @@ const FILES: [(&str, &str); 2] = [
     ("/app/tsconfig.json", r#"{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }"#),
 ];
 
-pub(super) fn reader(call: &Call, site: &Site) -> Reader {
-    site.reader.clone().unwrap_or_else(|| {
+pub(super) fn reader(call: &Call, scope: &CallScope) -> Reader {
+    scope.reader.clone().unwrap_or_else(|| {
         Reader::at(call, Location::at(ROOT.into())).over(Memory::from_iter(FILES))
     })
 }

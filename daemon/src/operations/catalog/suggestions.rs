@@ -15,7 +15,7 @@ pub(crate) async fn suggesting<T>(call: &Call, work: impl Future<Output = Result
         Err(error) if error.code == Code::UnknownItem => error,
         result => return result,
     };
-    // Those that are there already are for the first name.
+    // The suggestions that the error came with are for the first unknown name.
     let mut suggestions = std::mem::take(&mut error.suggestions);
     let served = usize::from(!suggestions.is_empty());
     error.hints.drain(..served);

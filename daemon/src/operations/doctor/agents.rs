@@ -8,7 +8,7 @@ use wensity_proto::v1::CheckLevel::{Fail, Warn};
 use super::Findings;
 use crate::call::Call;
 use crate::operations::setup::homes;
-use crate::site::Reader;
+use crate::scope::Reader;
 
 /// Reads each config that names us. Its command is looked at, never run.
 pub(super) async fn check(
@@ -16,12 +16,12 @@ pub(super) async fn check(
     location: Option<Location>,
     uses_hub: bool,
 ) -> Result<Findings> {
-    let (homes, location) =
-        (homes(call)?, location.unwrap_or(Location::at(call.directory()?.to_owned())));
+    let homes = homes(call)?;
+    let location = location.unwrap_or(Location::at(call.directory()?.to_owned()));
     Reader::at(call, location)
         .read(move |context| {
-            let (mut findings, draft) =
-                (Findings::default(), Draft::new(context.files, context.location));
+            let mut findings = Findings::default();
+            let draft = Draft::new(context.files, context.location);
             for agent in Agent::ALL {
                 let Ok(file) = agent.config_file(&context.location.root, &homes) else { continue };
                 let id = format!("agent:{}", agent.id());

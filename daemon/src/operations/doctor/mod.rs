@@ -11,7 +11,7 @@ use wensity_base::{Code, Error, Result};
 use wensity_proto::v1::{Check, CheckLevel, DoctorReport, DoctorRequest};
 
 use crate::call::Call;
-use crate::site::{self, Reader};
+use crate::scope::{self, Reader};
 
 const SCHEMA_VERSION: u32 = 1;
 
@@ -70,7 +70,7 @@ pub(super) async fn run(call: Arc<Call>, request: DoctorRequest) -> Result<Docto
             ),
         },
     );
-    let location = match site::locate(&call).await {
+    let location = match scope::locate(&call).await {
         Ok(location) => Some(location),
         Err(error) => {
             let level = if error.code == Code::ProjectNotFound {

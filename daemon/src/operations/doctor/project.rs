@@ -7,7 +7,8 @@ use wensity_proto::v1::CheckLevel::{Fail, Warn};
 use super::Findings;
 
 pub(super) fn check(context: &Context<'_>) -> Findings {
-    let (mut findings, location) = (Findings::default(), context.location);
+    let mut findings = Findings::default();
+    let location = context.location;
     let draft = Draft::new(context.files, location);
     match Project::read(&draft, &location.dir) {
         Ok(project) => {

@@ -5,18 +5,19 @@ use wensity_registry::{Freshness, WENSITY};
 
 use super::Findings;
 use crate::call::Call;
-use crate::site::Site;
+use crate::scope::CallScope;
 
 /// A registry that is out of reach only warns: the others, and all that is installed, still work.
 pub(super) async fn check(call: &Call, findings: &mut Findings) {
     // A project that cannot be read has been reported.
-    let Ok(site) = Site::of(call).await else { return };
-    let damage = site.registries.check_own_files();
+    let Ok(scope) = CallScope::of(call).await else { return };
+    let damage = scope.registries.check_own_files();
     for error in &damage {
         findings.error("credentials", Fail, error);
     }
     call.progress("Asking the registries");
-    let (session, namespaces) = (&site.registries, site.searched_registries());
+    let session = &scope.registries;
+    let namespaces = scope.searched_registries();
     let ask = |namespace| {
         join(session.index(namespace, Freshness::Refresh), session.authentication(namespace))
     };

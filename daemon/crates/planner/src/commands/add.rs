@@ -59,8 +59,8 @@ pub(crate) fn write_settings(plan: &mut PlanBuilder<'_>, settings: &Settings) ->
 pub(crate) fn record_registries(plan: &mut PlanBuilder<'_>, sources: &Sources) -> Result<()> {
     plan.warnings.extend(sources.warnings.iter().cloned());
     let family = if plan.project.shadcn.is_some() { Family::Shadcn } else { Family::Wensity };
-    let (path, known) =
-        (plan.project.package.dir.join(family.file_name()), plan.project.registries());
+    let path = plan.project.package.dir.join(family.file_name());
+    let known = plan.project.registries();
     let mut new =
         sources.discovered.iter().filter(|(namespace, _)| !known.contains_key(*namespace));
     new.try_for_each(|(namespace, template)| {

@@ -24,10 +24,10 @@ pub struct FileDiff {
 
 pub struct Outdated {
     pub id: String,
-    /// Its registry has changed its files, its CSS or its dependencies.
+    /// The registry has changed the item's files, its CSS or its dependencies.
     pub is_changed: bool,
     pub changed_files: Vec<RelPath>,
-    /// These differed from the registry's when they were adopted or since, which may be its fixes and not edits.
+    /// Adopted files that differ from the registry's. The difference may be the registry's fixes, and not edits.
     pub differing_since_adoption: Vec<RelPath>,
 }
 

@@ -70,7 +70,8 @@ fn create_app(plan: &mut PlanBuilder<'_>, template: &[(String, &str)]) -> Result
 
 fn add_alias(plan: &mut PlanBuilder<'_>) -> Result<()> {
     let project = plan.project.clone();
-    let (dir, root) = (&project.package.dir, &project.source_root);
+    let dir = &project.package.dir;
+    let root = &project.source_root;
     if project.alias_of_folder(&root.join("components")).is_some()
         || project.is_aliased(&format!("{ALIAS}/components"))
     {

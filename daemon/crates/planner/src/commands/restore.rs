@@ -27,7 +27,7 @@ pub struct RestoreOptions {
 struct Step<'a> {
     number: u32,
     entry: &'a HistoryEntry,
-    /// Under the path that the file had then.
+    /// The file, under the path that it had at that change.
     file: &'a ChangedFile,
 }
 
@@ -63,7 +63,7 @@ fn files_named(snapshot: &Snapshot<'_>, paths: &[Utf8PathBuf]) -> Result<BTreeSe
     Ok(files)
 }
 
-/// Newest first, following the file back through its moves.
+/// The changes that touched the file, newest first, following it back through its moves.
 fn steps<'a>(
     snapshot: &Snapshot<'_>,
     entries: &'a [(u32, HistoryEntry)],

@@ -180,7 +180,7 @@ fn refuse_if_built_upon(snapshot: &Snapshot<'_>, entry: &HistoryEntry) -> Result
         .hint("nothing was changed; undo that first, or use `wensity remove` or `wensity update`"))
 }
 
-/// Of the files that the undo deletes.
+/// Names the files that import one that the undo deletes.
 fn warn_of_importers(plan: &mut PlanBuilder<'_>) {
     let deleted = plan.files().values().filter(|file| file.action == Action::Delete);
     let deleted: Vec<&RelPath> = deleted.map(|file| &file.path).collect();

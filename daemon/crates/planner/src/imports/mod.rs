@@ -20,7 +20,7 @@ pub(crate) use self::unused::unused_items;
 use crate::snapshot::Snapshot;
 
 const DEEPEST: usize = 32;
-/// These hold imports too, in a syntax that is not parsed here.
+/// Files with these extensions hold imports too, in a syntax that is not parsed here.
 const OTHER_SOURCES: [&str; 7] = ["astro", "mdx", "vue", "svelte", "css", "scss", "html"];
 
 pub(crate) struct Import {
@@ -115,7 +115,7 @@ impl<'a> ImportIndex<'a> {
         uses
     }
 
-    /// Those of `packages` that some file imports, apart from the files that `is_going`.
+    /// The names in `packages` that some file imports. A file for which `is_going` holds does not count.
     pub(crate) fn imported_packages(
         &self,
         packages: &BTreeSet<String>,
@@ -146,7 +146,7 @@ impl<'a> ImportIndex<'a> {
         found
     }
 
-    /// Drops those that stand in a comment or a string. Only a file with such a doubt is parsed.
+    /// Drops the imports that stand in a comment or a string. Only a file with such a doubt is parsed.
     fn confirmed<'i>(&self, path: &Utf8Path, mut imports: Vec<&'i Import>) -> Vec<&'i Import> {
         let is_doubtful = |it: &&Import| !it.is_certain && !matches!(*it.target, Target::Folder(_));
         if imports.iter().any(is_doubtful)

@@ -77,7 +77,7 @@ fn works_unimported(snapshot: &Snapshot<'_>, item: &ItemRecord) -> bool {
     let mut scripts = item.files.keys().filter(|path| is_script(path.as_str())).peekable();
     match scripts.peek() {
         Some(_) => scripts.any(is_entry),
-        // One that only bundles other items is used if they are.
+        // An item that only bundles other items has no effect of its own.
         None => {
             item.requested
                 && (item.needs.is_empty() || !item.css.is_empty() || !item.files.is_empty())

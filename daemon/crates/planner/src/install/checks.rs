@@ -34,7 +34,7 @@ const HAZARDOUS_FILES: [&str; 21] = [
     "opencode.json",
     "mise.toml",
 ];
-/// Their `*.config.*` files are programs that the dev server, a git hook or the editor loads.
+/// Tools whose `*.config.*` files are programs that the dev server, a git hook or the editor loads.
 const CONFIGURED_TOOLS: &str = "app astro babel commitlint cypress drizzle eslint jest lint-staged metro next nitro \
     playwright postcss prettier prisma react-router remix rollup rsbuild rspack stylelint svelte tailwind tsdown tsup \
     vite vitest webpack";

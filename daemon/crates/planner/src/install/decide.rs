@@ -30,7 +30,7 @@ pub(super) enum Upstream {
 pub(super) enum OnDisk {
     /// The file says what the registry's version says.
     SameAsUpstream,
-    /// Beside its base. A file that has none counts as edited.
+    /// How the file compares with its base. A file that has none counts as edited.
     Other(LocalState),
 }
 

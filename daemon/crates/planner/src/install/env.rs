@@ -11,7 +11,7 @@ use crate::builder::PlanBuilder;
 
 /// The first that exists gets the new keys.
 const FILES: [&str; 4] = [".env.local", ".env", ".env.development.local", ".env.development"];
-/// These decide what code a program loads.
+/// Environment variables that start like this decide what code a program loads.
 const HAZARDOUS_PREFIXES: [&str; 8] =
     ["NODE_OPTIONS", "NODE_PATH", "LD_", "DYLD_", "NPM_CONFIG_", "BUN_", "YARN_", "BASH_ENV"];
 

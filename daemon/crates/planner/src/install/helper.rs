@@ -38,7 +38,8 @@ pub(super) fn provide(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Resul
     let mut bases: HashMap<_, _> =
         plan.record.all().flat_map(|(.., item)| item.helpers.clone()).collect();
     for (path, demand) in demands {
-        let (destination, is_new) = (plan.draft.destination(&path)?, !plan.draft.is_file(&path));
+        let destination = plan.draft.destination(&path)?;
+        let is_new = !plan.draft.is_file(&path);
         if let (true, Some(text)) = (is_new, &demand.text) {
             plan.write(&path, text, Action::Create, None)?;
         }
@@ -100,7 +101,8 @@ pub(crate) fn ensure_cn(plan: &mut PlanBuilder<'_>, path: &Utf8Path) -> Result<V
 
 /// Follows `export *`. A module that cannot be read may well have it.
 fn may_have_cn(plan: &PlanBuilder<'_>, path: &Utf8Path) -> bool {
-    let (mut files, mut position) = (IndexSet::from([path.to_owned()]), 0);
+    let mut files = IndexSet::from([path.to_owned()]);
+    let mut position = 0;
     while let Some(file) = files.get_index(position).cloned() {
         let text = plan.draft.text(&file).ok().flatten().unwrap_or_default();
         let Ok(module) = script::scan(file.as_str(), &text) else { return position > 0 };

@@ -48,7 +48,8 @@ impl Namesakes {
     }
 
     fn find(&mut self, draft: &Draft<'_>, file: &Utf8Path) -> Option<Utf8PathBuf> {
-        let (folder, name) = (file.parent()?, file.file_name()?);
+        let folder = file.parent()?;
+        let name = file.file_name()?;
         let key = |name: &str| without_script_extension(name).to_lowercase();
         let names = self.0.entry(folder.to_owned()).or_insert_with(|| {
             let mut names = HashMap::<_, Vec<_>>::new();

@@ -21,7 +21,8 @@ pub(super) fn pieces_of(
     job: &Job<'_>,
     cut_before: &mut HashMap<Hash, Rc<Vec<Keyed>>>,
 ) -> Result<Rc<Vec<Keyed>>> {
-    let (item, package) = (&job.item.resolved.download.item, &job.item.package);
+    let item = &job.item.resolved.download.item;
+    let package = &job.item.package;
     let tailwind = if package.project.tailwind == Some(3) { Tailwind::V3 } else { Tailwind::V4 };
     let mut variables = item.css_vars.clone();
     if let (Some(WENSITY), Some(settings)) =
@@ -82,7 +83,8 @@ pub(super) fn pieces_of(
 }
 
 pub(super) fn extend_v3_config(plan: &mut PlanBuilder<'_>, job: &Job<'_>) -> Result<()> {
-    let (item, package) = (&job.item.resolved.download.item, &job.item.package);
+    let item = &job.item.resolved.download.item;
+    let package = &job.item.package;
     let mut config = Value::from(item.tailwind["config"].as_object().cloned().unwrap_or_default());
     for (name, value) in item.css_vars.theme.iter().filter_map(|(name, value)| {
         Some((name.trim_start_matches('-').strip_prefix("animate-")?, value))

@@ -46,7 +46,7 @@ pub(crate) struct Rendered<'a> {
 
 #[derive(Clone)]
 pub(crate) struct RenderedFile {
-    /// Its path in the registry.
+    /// The file's path in the registry.
     pub source: String,
     pub path: RelPath,
     pub text: String,

@@ -22,7 +22,7 @@ pub(super) enum Purpose {
 }
 
 pub(super) struct Placed<'a> {
-    /// Its item's position in the plan.
+    /// The position of the file's item in the plan.
     pub item: usize,
     pub file: &'a File,
     pub content: &'a str,
@@ -49,7 +49,8 @@ pub(super) fn place_all<'a>(
 ) -> Result<(Vec<ItemPlace>, Vec<Placed<'a>>)> {
     let packages = TargetPackages { snapshot, known: Default::default() };
     let shared = shared_items(&packages, items)?;
-    let (mut places, mut placed) = (Vec::new(), Vec::new());
+    let mut places = Vec::new();
+    let mut placed = Vec::new();
     for (position, resolved) in items.iter().enumerate() {
         let family = Family::of(resolved.address.namespace());
         let app = packages.app(family)?;
@@ -247,7 +248,8 @@ impl<'a> Placer<'_, 'a> {
 
     fn usual_path(&mut self, file: &File) -> Result<Utf8PathBuf> {
         let Layout { components, lib, hooks, wensity, .. } = &self.package.layout;
-        let (target, source) = (file.target.replace('\\', "/"), file.path.replace('\\', "/"));
+        let target = file.target.replace('\\', "/");
+        let source = file.path.replace('\\', "/");
         if target.is_empty() {
             let folder = match file.item_type() {
                 ItemType::Ui => ui_folder(self.package),
@@ -352,7 +354,8 @@ impl<'a> Placer<'_, 'a> {
 
     /// Next refuses two pages for one route, and a folder in parentheses is no part of a route.
     fn warn_of_grouped_page(&mut self, target: &str) {
-        let (draft, root) = (&self.snapshot.draft, &self.app.project.source_root);
+        let draft = &self.snapshot.draft;
+        let root = &self.app.project.source_root;
         let route = without_script_extension(target);
         let is_twin = |file: &Utf8PathBuf| {
             let path = paths::relative(root, file);

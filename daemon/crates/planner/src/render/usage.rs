@@ -36,7 +36,7 @@ pub struct Script<'a> {
     pub import_path: String,
 }
 
-/// That of the first item of `sources`, as an install would report it.
+/// How to use the first item of `sources`, as an install would report it.
 pub fn describe<'a>(context: &Context<'_>, sources: &'a Sources) -> Result<Usage<'a>> {
     let item = render(&Snapshot::read(context)?, sources, None)?.swap_remove(0);
     Ok(Usage { example: item.planned.usage, scripts: item.scripts, lacking: item.example_lacks })

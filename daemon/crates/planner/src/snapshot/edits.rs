@@ -15,10 +15,10 @@ pub(crate) enum LocalState {
     Missing,
     /// The base itself, but for line ends.
     Pristine,
-    /// It says what the base says.
+    /// The file differs from its base in formatting alone.
     Reformatted,
     Edited,
-    /// It differs from a base that is nowhere to be found.
+    /// The file differs from a base that is nowhere to be found.
     BaseLost,
     WithMarkers,
     NotText,

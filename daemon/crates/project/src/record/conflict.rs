@@ -3,8 +3,9 @@ pub(super) fn sides(text: &str) -> Option<[String; 2]> {
     if !text.contains("<<<<<<<") {
         return None;
     }
-    let (mut sides, mut is_in, mut has_markers) =
-        ([String::new(), String::new()], [true, true], false);
+    let mut sides = [String::new(), String::new()];
+    let mut is_in = [true, true];
+    let mut has_markers = false;
     for line in text.split_inclusive('\n') {
         is_in = match line.trim_start_matches('\u{feff}').get(..7) {
             Some("<<<<<<<") => [true, false],

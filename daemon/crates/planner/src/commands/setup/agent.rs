@@ -96,7 +96,8 @@ impl Agent {
 
     /// The server called `wensity` in `file`, or null.
     pub fn entry(self, draft: &Draft<'_>, file: &Utf8Path) -> Result<Value> {
-        let (shown, text) = (draft.shown(file), draft.text(file)?.unwrap_or_default());
+        let shown = draft.shown(file);
+        let text = draft.text(file)?.unwrap_or_default();
         let config = match self {
             Self::Codex => toml::parse_object(&shown, &text)?,
             _ => json::parse_object(Code::ConfigInvalid, &shown, &text)?,

@@ -18,7 +18,7 @@ const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 pub(super) struct Edited {
     pub text: String,
-    /// It takes the place of another program's entry of the same name.
+    /// The new entry takes the place of another program's entry of the same name.
     pub displaces: bool,
 }
 
@@ -51,7 +51,8 @@ pub fn offers_hub(entry: &Value) -> bool {
 
 /// An entry of ours is changed key by key, so that the user's own keys and comments in it stay.
 pub(super) fn edit(draft: &Draft<'_>, file: &Utf8Path, options: &SetupOptions) -> Result<Edited> {
-    let (agent, shown) = (options.agent, draft.shown(file));
+    let agent = options.agent;
+    let shown = draft.shown(file);
     let mut text = draft.text(file)?.unwrap_or_default();
     let old = agent.entry(draft, file)?;
     if !starts_wensity(&old) {

@@ -69,7 +69,8 @@ fn configure(
     file: &Utf8Path,
     options: &SetupOptions,
 ) -> Result<Plan> {
-    let (path, current) = (draft.destination(file)?, draft.original(file)?);
+    let path = draft.destination(file)?;
+    let current = draft.original(file)?;
     let edited = entry::edit(draft, file, options)?;
     let proposed: Option<Arc<[u8]>> = Some(edited.text.into_bytes().into());
     let mut plan = Plan::default();
@@ -107,7 +108,8 @@ fn keep_copy(draft: &mut Draft<'_>, file: &Utf8Path) -> Result<PlannedFile> {
         copy = format!("{file}.wensity-old-{number}").into();
     }
     let proposed = draft.original(file)?;
-    let (path, reason) = (draft.write(&copy, proposed.clone())?, "the file as it was".to_owned());
+    let path = draft.write(&copy, proposed.clone())?;
+    let reason = "the file as it was".to_owned();
     Ok(PlannedFile { path, action: Action::Create, reason: Some(reason), current: None, proposed })
 }
 

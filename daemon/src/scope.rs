@@ -1,4 +1,4 @@
-//! Where a call stands: its project, if it has one, and the registries as that project sets them up.
+//! What a call works on: its project, if it has one, and the registries as that project sets them up.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::apps;
 use crate::call::{Call, blocking};
 use crate::change::{Consent, Look, Planner};
 
-pub(crate) struct Site {
+pub(crate) struct CallScope {
     /// `None` outside any project, where the catalogue and logging in still work.
     pub reader: Option<Reader>,
     pub project: Option<Project>,
@@ -32,11 +32,9 @@ pub(crate) struct Reader {
 }
 
 pub(crate) async fn locate(call: &Call) -> Result<Location> {
-    let (disk, start, home) = (
-        call.first_look.clone(),
-        call.directory()?.to_owned(),
-        call.env("HOME").map(str::to_owned),
-    );
+    let disk = call.first_look.clone();
+    let start = call.directory()?.to_owned();
+    let home = call.env("HOME").map(str::to_owned);
     let permissions = call.permissions();
     blocking(move || {
         let home = home.as_deref().map(Utf8Path::new);
@@ -64,10 +62,8 @@ pub(crate) async fn locate(call: &Call) -> Result<Location> {
 
 impl Reader {
     pub(crate) fn at(call: &Call, location: Location) -> Self {
-        let (user_agent, now) = (
-            call.env("npm_config_user_agent").map(str::to_owned),
-            format!("{:.0}", call.daemon.clock.now()),
-        );
+        let user_agent = call.env("npm_config_user_agent").map(str::to_owned);
+        let now = format!("{:.0}", call.daemon.clock.now());
         Self {
             location,
             first_look: call.first_look.clone(),
@@ -122,8 +118,8 @@ impl Reader {
     }
 }
 
-impl Site {
-    /// With the caller's project, if there is one. At a workspace's root that may be its one app.
+impl CallScope {
+    /// The scope has the caller's project, if there is one. At a workspace's root that may be its one app.
     pub(crate) async fn of(call: &Call) -> Result<Self> {
         match locate(call).await {
             Ok(location) => {
@@ -205,7 +201,7 @@ pub(crate) async fn asking_for_trust<T, Work: Future<Output = Result<T>>>(
         {
             return Err(error);
         }
-        Site::of(call)
+        CallScope::of(call)
             .await?
             .registries
             .trust(error.details["registry"].as_str().unwrap_or_default())
