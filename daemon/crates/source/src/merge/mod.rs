@@ -9,6 +9,8 @@
 mod align;
 mod classes;
 mod document;
+#[allow(dead_code)]
+mod header;
 mod layout;
 mod lines;
 mod pieces;
