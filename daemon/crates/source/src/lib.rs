@@ -1,5 +1,6 @@
 //! Edits TypeScript, JavaScript and CSS text by span.
 
+pub mod conflicts;
 pub mod css;
 pub mod edit;
 pub mod json;
@@ -7,5 +8,7 @@ pub mod merge;
 pub mod parse;
 pub mod props;
 pub mod script;
+pub mod summary;
 pub mod text;
 pub mod toml;
+mod top_level;

@@ -16,6 +16,11 @@ use super::layout::delete_attribute;
 use super::transform::{Changes, Settings};
 use crate::edit::Edit;
 
+/// Where each list of classes stands, without its quotes, in source order.
+pub(crate) fn class_lists(program: &Program<'_>) -> Vec<std::ops::Range<usize>> {
+    sites::find(program).filter(|site| site.is_classes).map(|site| site.range).collect()
+}
+
 /// The `tailwind.prefix` setting, which each major version writes in its own place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prefix<'a> {
