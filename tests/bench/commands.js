@@ -2,13 +2,16 @@
 // Usage: WENSITY_BINARIES=$PWD/target/release node tests/bench/commands.js      (needs Linux and hyperfine)
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { serve } from "../node/shadcn/folders.js";
 import { project } from "../node/shadcn/projects.js";
 import { connect } from "../node/support/mcp.js";
 import { World, repository } from "../node/support/world.js";
 import { median, memoryOf, reset, rounded, time, wensity, withContext } from "./measure.js";
-import { STYLES, format } from "./merge-edits.js";
+
+const prettier = createRequire(new URL("../node/", import.meta.url))("prettier");
+const OTHER_STYLE = { parser: "typescript", printWidth: 120, useTabs: true, singleQuote: true };
 
 const ROUNDS = 21;
 const numbers = (count) => Array.from({ length: count }, (_, number) => number);
@@ -75,7 +78,7 @@ await withContext(async (context) => {
   await measure("status of 500 files", ["status", "--check"]);
   for (const name of names(500)) {
     const file = `src/components/ui/${name}.tsx`;
-    world.write(file, await format(world.read(file), STYLES.wide));
+    world.write(file, await prettier.format(world.read(file), OTHER_STYLE));
   }
   await measure("status of 500 reformatted files", ["status", "--check"]);
   console.table(table);

@@ -1,130 +1,118 @@
-// Runs `wensity update` on real versions of components, over local edits, beside `git merge-file`.
+// Replays real files through `wensity update`, beside `git merge-file` and Mergiraf. TypeScript judges every result.
 //
-//   node tests/bench/merge-replay.js PAIRS [FOLDER_FOR_SUSPECT_CASES]
+//   node tests/bench/merge-replay.js TRIPLES PACKAGES [FOLDER_FOR_RESULTS]
 //
-// PAIRS holds NAME.old.tsx and NAME.new.tsx. Prettier and TypeScript judge the results.
+// TRIPLES holds APP/NAME/{base,ours,theirs}.tsx, and a `meta.json` with `style` and `edited`. PACKAGES is a folder whose
+// `node_modules` has what those files import. Mergiraf is left out unless it is on the PATH.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { serve } from "../node/shadcn/folders.js";
-import { project } from "../node/shadcn/projects.js";
+import fs from "node:fs";
+import path from "node:path";
+import { compile } from "../node/merge/compiler.js";
+import { differences, outline } from "../node/merge/outline.js";
+import { sidesOf, update } from "../node/merge/update.js";
+import { faultsOf } from "../node/merge/verdict.js";
 import { World } from "../node/support/world.js";
-import { reset, withContext } from "./measure.js";
-import { canonical, edits, format, siteOf, STYLES } from "./merge-edits.js";
+import { withContext } from "./measure.js";
 
-const [folder, suspects] = process.argv.slice(2);
-if (!folder) {
-  console.error("usage: merge-replay.js PAIRS [FOLDER_FOR_SUSPECT_CASES]");
+const [folder, packages, keptIn] = process.argv.slice(2);
+if (!packages) {
+  console.error("usage: merge-replay.js TRIPLES PACKAGES [FOLDER_FOR_RESULTS]");
   process.exit(2);
 }
 
-const fileOf = (index) => `src/components/ui/case${index}.tsx`;
+const PEERS = {
+  git: ["merge-file", "--stdout", "ours.tsx", "base.tsx", "theirs.tsx"],
+  mergiraf: ["merge", "--timeout=0", "base.tsx", "ours.tsx", "theirs.tsx"],
+};
 
-/** Serves each text as an item of its own, and gives the items' names. */
-function publish(world, texts) {
-  const items = texts.map((content, index) => ({
-    name: `case${index}`,
-    type: "registry:ui",
-    files: [{ path: `ui/case${index}.tsx`, type: "registry:ui", content }],
-  }));
-  serve(world, "/shadcn/styles/new-york-v4", items);
-  return items.map(({ name }) => name);
+function readTriples() {
+  const places = fs.readdirSync(folder, { recursive: true }).filter((file) => path.basename(file) === "meta.json");
+  return places.map(path.dirname).sort().map((place) => {
+    const read = (file) => fs.readFileSync(path.join(folder, place, file), "utf8");
+    const { style, edited } = JSON.parse(read("meta.json"));
+    const app = path.dirname(place).split("@")[0];
+    return { place, app, style, edited, base: read("base.tsx"), ours: read("ours.tsx"), theirs: read("theirs.tsx") };
+  });
 }
 
-/** Installs the texts into a new project, and gives them as they were written there. */
-async function install(world, texts) {
-  reset(world, project({ config: { rsc: true } }));
-  await world.ok(["add", "--no-install", ...publish(world, texts)]);
-  return texts.map((_, index) => world.read(fileOf(index)));
+function runPeer(world, program, { place }) {
+  const options = { cwd: path.join(folder, place), env: world.env, encoding: "utf8" };
+  const { status, stdout, stderr } = spawnSync(program, PEERS[program], options);
+  if (!stdout) throw new Error(`${program} failed on ${place}: ${stderr}`);
+  return { text: stdout, isClean: status === 0 };
 }
 
-async function readCases(world) {
-  const names = readdirSync(folder).flatMap((file) => file.match(/.*(?=\.old\.tsx$)/) ?? []);
-  const versions = (end) => names.map((name) => readFileSync(join(folder, `${name}.${end}.tsx`), "utf8"));
-  const [olds, news] = [await install(world, versions("old")), await install(world, versions("new"))];
-  const cases = [];
-  for (const [index, name] of names.entries()) {
-    const [base, theirs] = [olds[index], news[index]];
-    if (base === theirs) continue;
-    const wanted = await canonical(theirs);
-    for (const edit of edits(name, base)) {
-      for (const [style, options] of Object.entries(STYLES)) {
-        if (!options && edit.kind === "none") continue;
-        const ours = options ? await format(edit.text, options) : edit.text;
-        cases.push({ name, style, options, edit, base, ours, theirs, wanted });
-      }
+/** One entry for each tool and triple. */
+async function mergeAll(world, triples) {
+  const results = await update(world, triples);
+  const peers = Object.keys(PEERS).filter((program) => !spawnSync(program, ["--version"]).error);
+  return triples.flatMap((triple, index) => [
+    { ...triple, tool: "wensity", ...results[index] },
+    ...peers.map((tool) => ({ ...triple, tool, ...runPeer(world, tool, triple) })),
+  ]);
+}
+
+/** A file is compiled among the new versions of its style, and an error is new if neither side has it there. */
+function newErrorsFinder(merges, triples) {
+  const moduleOf = (name) => `${name.startsWith("use-") ? "hooks" : "components/ui"}/${name}.tsx`;
+  const modules = Object.fromEntries(triples.map(({ place, theirs }) => [moduleOf(path.basename(place)), theirs]));
+  const texts = merges.flatMap(({ ours, theirs, text }) => [ours, theirs, ...Object.values(sidesOf(text))]);
+  const errorsOf = compile(texts, { packages, modules });
+  return (text, { ours, theirs }) => {
+    if (text === ours || text === theirs) return [];
+    const isOld = ({ message }) => [ours, theirs].some((side) => errorsOf(side).some((old) => old.message === message));
+    return errorsOf(text).filter((error) => !isOld(error));
+  };
+}
+
+function judge(merge, newErrors) {
+  const { base, ours, theirs, text } = merge;
+  if (merge.isClean) {
+    return [...faultsOf({ base, ours, theirs, merged: text }), ...newErrors(text, merge).map(({ message }) => `new ${message}`)];
+  }
+  if (merge.tool !== "wensity") return [];
+  return Object.entries(sidesOf(text)).flatMap(([side, taken]) => {
+    const errors = newErrors(taken, merge).filter(({ breaksFile }) => breaksFile);
+    return errors.map(({ message }) => `taking ${side}: ${message}`);
+  });
+}
+
+function printTable(merges) {
+  const rows = {};
+  for (const { app, edited, tool, isClean, faults } of merges) {
+    for (const group of [app, "~ all"]) {
+      const row = (rows[`${group}, ${edited ? "edited" : "unedited"}`] ??= { files: 0 });
+      row.files += Number(tool === "wensity");
+      row[tool] = (row[tool] ?? 0) + Number(isClean);
+      row[`${tool} wrong`] = (row[`${tool} wrong`] ?? 0) + Number(isClean && faults.length > 0);
     }
   }
-  console.log(`${new Set(cases.map(({ name }) => name)).size} pairs, ${cases.length} merges`);
-  return cases;
+  console.table(Object.fromEntries(Object.entries(rows).sort(([a], [b]) => (a < b ? -1 : 1))));
 }
 
-/** Installs every case, edits it, and updates them all with one command. */
-async function update(world, cases) {
-  const versions = (side) => cases.map((merge) => merge[side]);
-  await install(world, versions("base"));
-  for (const [index, { ours }] of cases.entries()) world.write(fileOf(index), ours);
-  const states = new Map((await world.ok(["status"])).items.map(({ files }) => [files[0].path, files[0].state]));
-  publish(world, versions("theirs"));
-  const { conflicts } = JSON.parse((await world.wensity(["update", "--no-install", "--json"])).stdout);
-  return cases.map((_, index) => ({
-    text: world.read(fileOf(index)),
-    unedited: states.get(fileOf(index)) === "clean",
-    conflicts: conflicts.filter(({ path }) => path === fileOf(index)).length,
-  }));
+const everyTriple = readTriples();
+// Where the registry has changed nothing there is nothing to merge, and counting such files would flatter every tool.
+const triples = everyTriple.filter(({ base, theirs }) => differences(outline(base), outline(theirs)).length > 0);
+console.log(`${everyTriple.length} files, of which the registry has changed ${triples.length}`);
+
+const merges = await withContext(async (context) => mergeAll(await World.start(context), triples));
+for (const style of new Set(triples.map((triple) => triple.style))) {
+  const hasStyle = (each) => each.style === style;
+  const newErrors = newErrorsFinder(merges.filter(hasStyle), everyTriple.filter(hasStyle));
+  for (const merge of merges.filter(hasStyle)) merge.faults = judge(merge, newErrors);
 }
 
-function gitMerges(scratch, { base, ours, theirs }) {
-  for (const [name, text] of Object.entries({ base, ours, theirs })) writeFileSync(join(scratch, name), text);
-  return spawnSync("git", ["merge-file", "-q", "ours", "base", "theirs"], { cwd: scratch }).status === 0;
-}
-
-/** What is wrong with a result, or worth a look. */
-async function judge({ edit, ours, wanted }, result) {
-  if (result.unedited !== (edit.kind === "none")) return result.unedited ? "edit unseen" : "taken for an edit";
-  if (edit.kind !== "none" && !result.text.includes(edit.marker)) return "edit lost";
-  if (result.conflicts > 0) return undefined;
-  const parsed = await canonical(result.text).catch(() => undefined);
-  if (parsed === undefined) return "does not parse";
-  if ((await canonical(edit.undo(result.text)).catch(() => undefined)) !== wanted) return "update differs";
-  if (edit.kind !== "none" && siteOf(result.text, edit.marker) !== siteOf(ours, edit.marker)) return "site renamed";
-  return undefined;
-}
-
-function keep(verdict, { name, style, edit, base, ours, theirs }, merged) {
-  const place = join(suspects, verdict.replaceAll(" ", "-"), `${name}-${edit.kind}-${style}`);
-  mkdirSync(place, { recursive: true });
-  for (const [file, text] of Object.entries({ base, ours, theirs, merged })) writeFileSync(join(place, file), text);
-}
-
-const [cases, results] = await withContext(async (context) => {
-  const world = await World.start(context);
-  const read = await readCases(world);
-  return [read, await update(world, read)];
-});
-const scratch = mkdtempSync(join(tmpdir(), "merge-replay-"));
-const rows = {};
-const verdicts = {};
-for (const [index, merge] of cases.entries()) {
-  const result = results[index];
-  const [clean, git] = [result.conflicts === 0, gitMerges(scratch, merge)];
-  const verdict = await judge(merge, result);
-  const atHome = clean && merge.options && (await format(result.text, merge.options).catch(() => "")) === result.text;
-  for (const kind of merge.edit.kind === "none" ? ["none"] : [merge.edit.kind, "any edit"]) {
-    const row = (rows[`${merge.style}, ${kind}`] ??= { merges: 0, clean: 0, git: 0, "only git": 0, formatted: 0 });
-    row.merges += 1;
-    row.clean += Number(clean);
-    row.git += Number(git);
-    row["only git"] += Number(git && !clean);
-    row.formatted += Number(Boolean(atHome));
+for (const { place, tool, text, edited, isClean, seemedEdited, faults } of merges) {
+  if (keptIn) {
+    fs.mkdirSync(path.join(keptIn, place), { recursive: true });
+    fs.writeFileSync(path.join(keptIn, place, `${tool}.tsx`), text);
   }
-  if (verdict) verdicts[verdict] = (verdicts[verdict] ?? 0) + 1;
-  const note = verdict ?? (clean ? merge.options && !atHome && "unformatted" : git ? "only git" : "conflict");
-  if (suspects && note) keep(note, merge, result.text);
+  const notes = [...faults];
+  if (tool === "wensity" && !isClean) notes.unshift(edited ? "conflict" : "conflict in an unedited file");
+  if (tool === "wensity" && !edited && seemedEdited) notes.unshift("`status` calls it modified");
+  if (notes.length > 0) console.log(`${tool} ${place}: ${notes.join("; ")}`);
 }
-rmSync(scratch, { recursive: true });
-console.table(Object.fromEntries(Object.entries(rows).sort(([a], [b]) => a.localeCompare(b))));
-console.log(verdicts);
-const harmless = ["site renamed", "taken for an edit"];
-process.exitCode = Number(Object.keys(verdicts).some((verdict) => !harmless.includes(verdict)));
+printTable(merges);
+
+const fails = ({ tool, edited, isClean, faults }) => tool === "wensity" && (faults.length > 0 || (!edited && !isClean));
+process.exitCode = Number(merges.some(fails));
