@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::classes::ClassRules;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Word,
@@ -12,6 +14,8 @@ pub(super) enum Kind {
     String,
     /// The value of a JSX attribute: quoted in a style of its own, and without escapes.
     Attribute,
+    /// A whole list of CSS classes, with its quotes and whatever joins its strings.
+    Classes,
     Comment,
     /// A word of JSX text.
     Text,
@@ -47,7 +51,6 @@ pub(super) struct Token {
     pub soft: bool,
     /// Begins a statement, a property, an argument or the like.
     pub starts_item: bool,
-    pub is_class_list: bool,
     /// The type of the innermost node around it.
     pub role: u8,
     /// The bracket that it stands in, or that it closes.
@@ -67,7 +70,6 @@ impl Token {
             kind,
             soft: false,
             starts_item: false,
-            is_class_list: false,
             role: 0,
             opener: None,
             depth: 0,
@@ -83,7 +85,12 @@ impl Token {
     pub(super) fn is_content(&self) -> bool {
         matches!(
             self.kind,
-            Kind::Word | Kind::String | Kind::Attribute | Kind::Comment | Kind::Text
+            Kind::Word
+                | Kind::String
+                | Kind::Attribute
+                | Kind::Classes
+                | Kind::Comment
+                | Kind::Text
         )
     }
 
@@ -102,6 +109,8 @@ pub(super) struct Document<'a> {
     pub shape: Vec<Node>,
     /// How often a key, an attribute or a binding repeats one beside it.
     pub repeated_names: usize,
+    /// The rules under which its class lists got their keys.
+    pub class_rules: ClassRules,
 }
 
 impl<'a> Document<'a> {
@@ -137,6 +146,7 @@ impl<'a> Document<'a> {
             tokens,
             shape: Vec::new(),
             repeated_names: 0,
+            class_rules: ClassRules::default(),
         })
     }
 
@@ -152,15 +162,15 @@ impl<'a> Document<'a> {
         self.tokens.iter().filter(|token| !token.soft).map(|token| token.key.as_str())
     }
 
-    /// If the token is a class list among a call's arguments, the content of all that are.
+    /// If the token is a class list among a call's arguments, the spelling of all that are.
     pub(super) fn class_lists_of_call(&self, index: usize) -> Option<Vec<&str>> {
-        let token =
-            Some(&self.tokens[index]).filter(|it| it.is_class_list && it.key.starts_with('"'))?;
+        let token = Some(&self.tokens[index]).filter(|it| it.kind == Kind::Classes)?;
         let opener =
             token.opener.filter(|&at| self.tokens[at].kind == Kind::Open(Bracket::Call))?;
-        let inside = self.tokens[opener + 1..].iter().take_while(|it| it.depth >= token.depth);
-        let lists = inside.filter(|it| it.is_class_list && it.opener == token.opener);
-        Some(lists.filter_map(|it| it.key.strip_prefix('"')).collect())
+        let inside =
+            (opener + 1..self.tokens.len()).take_while(|&at| self.tokens[at].depth >= token.depth);
+        let is_list = |it: &Token| it.kind == Kind::Classes && it.opener == token.opener;
+        Some(inside.filter(|&at| is_list(&self.tokens[at])).map(|at| self.spelling(at)).collect())
     }
 
     /// The line of each token, and of the end.

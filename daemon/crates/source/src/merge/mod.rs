@@ -22,6 +22,7 @@ mod tests;
 mod weave;
 
 use crate::text::{normalize, styled_like};
+use classes::ClassRules;
 use document::Document;
 use read::Language;
 use weave::{Side, Versions, Weave};
@@ -42,14 +43,17 @@ impl Merged {
 /// Whether two texts differ only in formatting. In doubt, as when one does not parse, they differ.
 pub fn same_code(path: &str, a: &str, b: &str) -> bool {
     let (a, b) = (normalize(a), normalize(b));
-    let Some(language) = Language::of(path).filter(|_| a != b) else { return a == b };
+    let Some(language) = Language::of(path, ClassRules::default()).filter(|_| a != b) else {
+        return a == b;
+    };
     language.read(&a).is_some_and(|a| language.read(&b).is_some_and(|b| a.says_the_same_as(&b)))
 }
 
 /// Brings the changes from `base` to `theirs` into `ours`, in the formatting of `ours`.
 pub fn merge(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
     let (base, local, theirs) = (normalize(base), normalize(ours), normalize(theirs));
-    let merged = merge_normalized(Language::of(path), &base, &local, &theirs);
+    let merged =
+        merge_normalized(Language::of(path, ClassRules::default()), &base, &local, &theirs);
     if merged.text == local {
         return Merged { text: ours.to_owned(), ..merged };
     }
@@ -60,13 +64,14 @@ pub fn merge(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
 /// right after those that an undo takes out. `None` if they overlap, and for a script, where such lines may interact.
 pub fn revert_around(path: &str, base: &str, ours: &str, theirs: &str) -> Option<String> {
     let text = lines::merge_neighbours(&normalize(base), &normalize(ours), &normalize(theirs))?;
-    let is_whole = Language::of(path).is_none_or(|language| language.read(&text).is_some());
+    let is_whole = Language::of(path, ClassRules::default())
+        .is_none_or(|language| language.read(&text).is_some());
     (is_whole && !crate::script::is_script(path)).then(|| styled_like(ours, &text))
 }
 
 /// `text` in the formatting of `model`, so that a diff of the two shows only what they say differently.
 pub fn formatted_like(path: &str, model: &str, text: &str) -> String {
-    let restyled = Language::of(path).and_then(|language| {
+    let restyled = Language::of(path, ClassRules::default()).and_then(|language| {
         let (ours, theirs) = (&language.read(model)?, &language.read(text)?);
         Some(restyle_theirs(language, Versions { base: ours, ours, theirs }))
     });

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::classes::{Margin, restyle};
 use super::document::{Bracket, Kind, Token};
 use super::layout::{Gap, Group, Layout};
 use super::style::{Style, requote};
@@ -34,6 +35,12 @@ pub(super) fn print(versions: Versions, strands: &[Strand]) -> String {
         }
     }
     text + versions.ours.gap(versions.ours.tokens.len())
+}
+
+/// The indentation of the second line, if there is one.
+fn second_indent(text: &str) -> Option<&str> {
+    let (_, rest) = text.split_once('\n')?;
+    Some(&rest[..rest.len() - rest.trim_start().len()])
 }
 
 struct Printer<'a> {
@@ -87,10 +94,6 @@ impl<'a> Printer<'a> {
             Kind::Attribute => self.style.single_attribute_quotes,
             _ => self.style.single_quotes,
         };
-        if let Some(classes) = &strand.classes {
-            let quote = if classes.contains(&written[..1]) { "\"" } else { &written[..1] };
-            return format!("{quote}{classes}{quote}").into();
-        }
         let optional = |mark, present| Cow::Borrowed(if present { mark } else { "" });
         match token.kind {
             Kind::Comma | Kind::Terminator if self.is_undisturbed(index) => written.into(),
@@ -101,6 +104,7 @@ impl<'a> Printer<'a> {
                 optional("|", !matches!(self.layout.gaps.get(index + 1), Some(Gap::Inline(""))))
             }
             Kind::Space => self.space(index, margin),
+            Kind::Classes => self.class_list(index, indent),
             Kind::Open(_) | Kind::Close if matches!(token.key.as_str(), "(" | ")") => {
                 let inside = if token.kind == Kind::Close { index } else { index + 1 };
                 let group = (inside < self.strands.len()).then(|| self.layout.group(inside));
@@ -120,6 +124,33 @@ impl<'a> Printer<'a> {
             }
             _ => self.unguarded(written, side).into(),
         }
+    }
+
+    /// A class list keeps the quotes and the indentation that it has in our file, and gets our style otherwise.
+    fn class_list(&self, index: usize, indent: &str) -> Cow<'a, str> {
+        let strand = &self.strands[index];
+        let (side, at) = strand.source();
+        let document = self.versions.of(side);
+        let written = document.spelling(at);
+        let spelling = strand.classes.as_deref().unwrap_or(written);
+        let has_our_quotes = side == Side::Ours && written.get(..1) == spelling.get(..1);
+        let has_our_lines = side == Side::Ours
+            && document.indent(at) == indent
+            && second_indent(written) == second_indent(spelling);
+        if has_our_quotes && (has_our_lines || !spelling.contains('\n')) {
+            return spelling.into();
+        }
+        let in_tag = self.layout.group(index).is_some_and(|it| it.bracket == Bracket::Attributes);
+        let quotes = if in_tag && !spelling.starts_with('{') {
+            self.style.single_attribute_quotes
+        } else {
+            self.style.single_quotes
+        };
+        let level = self.style.indentation(self.style.width(), self.style);
+        let margin =
+            Margin { indent, level: &level, starts_line: self.layout.gaps[index].breaks() };
+        restyle(spelling, quotes.filter(|_| !has_our_quotes), (!has_our_lines).then_some(margin))
+            .into()
     }
 
     fn unguarded(&self, written: &'a str, side: Side) -> &'a str {

@@ -53,6 +53,13 @@ impl Style {
             match token.kind {
                 Kind::String if has_choice() => quotes.cast(spelling.starts_with('\'')),
                 Kind::Attribute if has_choice() => attributes.cast(spelling.starts_with('\'')),
+                Kind::Classes if spelling.starts_with(['"', '\'']) => {
+                    let is_single = spelling.starts_with('\'');
+                    if !spelling.contains(if is_single { '"' } else { '\'' }) {
+                        let in_tag = bracket == Some(Kind::Open(Bracket::Attributes));
+                        if in_tag { &mut attributes } else { &mut quotes }.cast(is_single);
+                    }
+                }
                 Kind::Terminator if ends_line => semicolons.cast(written),
                 Kind::Comma if ends_line && next.is_some_and(|it| it.kind == Kind::Close) => {
                     let in_call = bracket == Some(Kind::Open(Bracket::Call));

@@ -35,7 +35,7 @@ pub(super) struct Strand {
     pub base: Option<usize>,
     pub ours: Option<usize>,
     pub theirs: Option<usize>,
-    /// The content of a class list that both sides edited.
+    /// The spelling of a class list that both sides edited.
     pub classes: Option<String>,
 }
 
@@ -57,7 +57,7 @@ impl Strand {
 
     pub(super) fn reads_as(&self, versions: Versions, read: &Token) -> bool {
         if let Some(classes) = &self.classes {
-            return read.key.strip_prefix('"') == Some(classes);
+            return read.key == classes::key(classes, versions.ours.class_rules);
         }
         self.sources().any(|(side, index)| {
             let token = &versions.of(side).tokens[index];
@@ -130,7 +130,10 @@ impl Weave {
         // A changed string is no reason to doubt where the item beside it belongs.
         let is_string = |hunk: &Hunk| {
             hunk.is_one_for_one()
-                && matches!(base.tokens[hunk.old.start].kind, Kind::String | Kind::Attribute)
+                && matches!(
+                    base.tokens[hunk.old.start].kind,
+                    Kind::String | Kind::Attribute | Kind::Classes
+                )
         };
         let independent = |left: &Hunk, right: &Hunk| {
             (is_string(left) || is_string(right))
@@ -236,8 +239,16 @@ fn crosses_class_lists(versions: Versions, region: &Region) -> bool {
     }) else {
         return false;
     };
-    let here = &versions.theirs.tokens[region.theirs.start].key[1..];
-    classes::clash([&base, &ours, &theirs].map(|lists| lists.join(" ")), here)
+    let meanings = |lists: &[&str]| -> HashSet<String> {
+        let listed = lists.iter().flat_map(|list| classes::listed(list));
+        listed.map(|class| classes::meaning(&class, versions.ours.class_rules)).collect()
+    };
+    let here = meanings(&[versions.theirs.spelling(region.theirs.start)]);
+    let [base, ours, theirs] = [base, ours, theirs].map(|lists| meanings(&lists));
+    let added = &ours - &base;
+    (&(&theirs - &here) - &ours)
+        .iter()
+        .any(|new| base.contains(new) || added.iter().any(|own| classes::overrides(new, own)))
 }
 
 fn choose(versions: Versions, region: &Region) -> Choice {
@@ -249,11 +260,12 @@ fn choose(versions: Versions, region: &Region) -> Choice {
         _ if same(ours, theirs) => Choice::Both,
         _ if same(base, ours) => Choice::Take(Side::Theirs),
         _ if same(base, theirs) => Choice::Take(Side::Ours),
-        ([base], [ours], [theirs]) => {
-            let lists = [base, ours, theirs]
-                .map(|token| token.key.strip_prefix('"').filter(|_| token.is_class_list));
-            let [Some(base), Some(ours), Some(theirs)] = lists else { return Choice::Conflict };
-            classes::merge(base, ours, theirs).map_or(Choice::Conflict, Choice::Classes)
+        ([a], [b], [c]) if [a, b, c].iter().all(|it| it.kind == Kind::Classes) => {
+            let base = versions.base.spelling(region.base.start);
+            let ours = versions.ours.spelling(region.ours.start);
+            let theirs = versions.theirs.spelling(region.theirs.start);
+            classes::merge(base, ours, theirs, Side::Ours, versions.ours.class_rules)
+                .map_or(Choice::Conflict, Choice::Classes)
         }
         _ => Choice::Conflict,
     }

@@ -22,6 +22,7 @@ use oxc_ast::ast::Program;
 
 pub use self::classes::Prefix;
 pub(crate) use self::classes::class_lists;
+pub(crate) use self::classes::sites as class_sites;
 pub use self::icons::{icon_packages, needs_icon_map};
 pub use self::imports::{Import, Module, scan};
 pub use self::next_font::{NextFont, add_next_fonts};

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 
 use cssparser::{Parser, Token as Lexeme};
 
-use super::keys;
+use super::{class_lists, keys};
+use crate::merge::classes::ClassRules;
 use crate::merge::document::{Bracket, Document, Kind, Token};
 
 const MAX_DEPTH: usize = 64;
 
-pub(super) fn read(text: &str) -> Option<Document<'_>> {
+pub(super) fn read(text: &str, rules: ClassRules) -> Option<Document<'_>> {
     let mut lexed = Vec::new();
     lex(&mut Parser::new(text), text, 0, &mut lexed)?;
     let mut tokens: Vec<Token> = Vec::with_capacity(lexed.len());
@@ -27,6 +28,9 @@ pub(super) fn read(text: &str) -> Option<Document<'_>> {
             let name = (blocks.last().copied(), statement[0].key.clone());
             repeated_names += usize::from(!names.insert(name));
         }
+        let folded = (context == Context::Apply).then(|| fold_apply(text, statement, rules));
+        let folded = folded.flatten();
+        let statement = folded.as_deref().unwrap_or(statement);
         tokens.extend_from_slice(statement);
         if end.key == "{" {
             blocks.push(end.span.start);
@@ -45,7 +49,24 @@ pub(super) fn read(text: &str) -> Option<Document<'_>> {
         token.soft = closes && token.kind == Kind::Terminator;
         closes = token.key == "}";
     }
-    Some(Document { repeated_names, ..Document::new(text, tokens)? })
+    Some(Document { repeated_names, class_rules: rules, ..Document::new(text, tokens)? })
+}
+
+/// An `@apply` with its classes as one token, unless a comment or an escape stands among them.
+fn fold_apply(text: &str, statement: &[Token], rules: ClassRules) -> Option<Vec<Token>> {
+    let [keyword, classes @ .., end] = statement else { return None };
+    let count = match classes {
+        [.., mark, word] if mark.key.trim() == "!" && word.key == "important" => classes.len() - 2,
+        _ => classes.len(),
+    };
+    let span = classes.first()?.span.start..classes[..count].last()?.span.end;
+    let spelling = &text[span.clone()];
+    let is_plain = !spelling.contains("/*")
+        && !spelling.contains('\\')
+        && !spelling.starts_with(['"', '\'', '`'])
+        && matches!(end.key.as_str(), ";" | "}");
+    let list = is_plain.then(|| class_lists::token(text, span, rules))?;
+    Some([&[keyword.clone(), list], &statement[1 + count..]].concat())
 }
 
 fn lex(parser: &mut Parser, text: &str, depth: usize, tokens: &mut Vec<Token>) -> Option<()> {

@@ -8,19 +8,6 @@ use oxc_span::GetSpan;
 
 use crate::merge::document::Bracket;
 
-const CLASS_FUNCTIONS: [&str; 6] = ["cn", "cva", "clsx", "cx", "tv", "twMerge"];
-
-/// Whether the strings inside it are lists of CSS classes.
-pub(super) fn takes_classes(node: AstKind) -> bool {
-    match node {
-        AstKind::JSXAttribute(attribute) => attribute.is_identifier("className"),
-        AstKind::CallExpression(call) => {
-            matches!(&call.callee, Expression::Identifier(it) if CLASS_FUNCTIONS.contains(&it.name.as_str()))
-        }
-        _ => false,
-    }
-}
-
 pub(super) fn opens_scope(node: AstKind) -> bool {
     use AstKind::*;
     matches!(

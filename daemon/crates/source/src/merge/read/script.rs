@@ -11,16 +11,17 @@ use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::identifier::is_identifier_name;
 
+use super::class_lists::ClassStrings;
 use super::grammar::{
-    is_item, is_only_parameter, is_terminated, last_item_end, opens_scope, plain_key,
-    takes_classes, wraps,
+    is_item, is_only_parameter, is_terminated, last_item_end, opens_scope, plain_key, wraps,
 };
 use super::jsx;
 use super::tape::{Cling, Tape};
+use crate::merge::classes::ClassRules;
 use crate::merge::document::{Bracket, Document, Kind, Token};
 use crate::parse::{parse, parse_with_tokens};
 
-pub(super) fn read<'t>(path: &str, text: &'t str) -> Option<Document<'t>> {
+pub(super) fn read<'t>(path: &str, text: &'t str, rules: ClassRules) -> Option<Document<'t>> {
     // While it collects tokens, oxc fails an assertion on some texts that do not parse.
     parse(path, text, |_| ()).ok()?;
     let walk = parse_with_tokens(path, text, |program, lexemes| {
@@ -32,14 +33,26 @@ pub(super) fn read<'t>(path: &str, text: &'t str) -> Option<Document<'t>> {
             repeated_names: 0,
         };
         walk.visit_program(program);
-        (walk.tape.finish(&program.comments), walk.nodes, walk.repeated_names)
+        let tokens = walk.tape.finish(&program.comments);
+        (ClassStrings::find(text, program).fold(tokens, rules), walk.nodes, walk.repeated_names)
     });
-    let (tokens, nodes, repeated_names) = walk.ok()?;
+    let (tokens, mut nodes, repeated_names) = walk.ok()?;
+    // A template, a sum or a pair of braces inside a class list is only its spelling.
+    let lists: Vec<&Token> = tokens.iter().filter(|token| token.kind == Kind::Classes).collect();
+    nodes.retain(|(_, span)| {
+        let started = lists.partition_point(|list| list.span.start <= span.start as usize);
+        lists[..started].last().is_none_or(|list| list.span.end < span.end as usize)
+    });
     let firm = tokens.iter().filter(|token| !token.soft && token.kind != Kind::Comment);
     let ends: Vec<usize> = firm.map(|token| token.span.end).collect();
     let index = |offset: u32| ends.partition_point(|&end| end <= offset as usize);
     let shape = nodes.iter().map(|(ty, span)| (*ty as u8, index(span.start)..index(span.end)));
-    Some(Document { shape: shape.collect(), repeated_names, ..Document::new(text, tokens)? })
+    Some(Document {
+        shape: shape.collect(),
+        repeated_names,
+        class_rules: rules,
+        ..Document::new(text, tokens)?
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +60,6 @@ struct Ancestor<'a> {
     node: AstKind<'a>,
     /// Where the function, block or type that owns its bindings starts.
     scope: u32,
-    holds_classes: bool,
 }
 
 struct Walk<'a, 't> {
@@ -62,13 +74,12 @@ impl<'a> Visit<'a> for Walk<'a, '_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
         let parent = self.ancestors.last().copied();
         let scope = parent.map_or(0, |parent| parent.scope);
-        let holds_classes = takes_classes(node) || parent.is_some_and(|it| it.holds_classes);
         if let Some(parent) = parent {
             self.mark(node, parent);
             self.note_name(node, parent);
         }
         let scope = if opens_scope(node) { node.span().start + 1 } else { scope };
-        self.ancestors.push(Ancestor { node, scope, holds_classes });
+        self.ancestors.push(Ancestor { node, scope });
     }
 
     fn leave_node(&mut self, node: AstKind<'a>) {
@@ -115,8 +126,7 @@ impl<'a> Walk<'a, '_> {
         if let Some(first) = self.tape.first(span) {
             first.starts_item |= is_item(node, parent.node);
             match node {
-                AstKind::StringLiteral(_) => first.is_class_list = parent.holds_classes,
-                AstKind::IdentifierName(_) => {}
+                AstKind::StringLiteral(_) | AstKind::IdentifierName(_) => {}
                 _ => first.role = node.ty() as u8,
             }
         }

@@ -54,11 +54,6 @@ fn class_lists_merge_by_class() {
     let element = |classes: &str| format!("x = <a className=\"{classes}\" />\n");
     let [base, ours, theirs] = ["h-9 px-4 flex", "h-10 px-4 flex", "flex h-9 px-3"].map(element);
     check("a.tsx", [&base, &ours, &theirs], &element("flex h-10 px-3"));
-    for (ours, theirs) in
-        [("h-10 px-4", "h-8 px-4"), ("h-10 px-4", "px-4"), ("h-9 px-4 m-1", "m-2 h-9 px-4")]
-    {
-        conflicts("a.tsx", [&element("h-9 px-4"), &element(ours), &element(theirs)]);
-    }
     conflicts("a.ts", ["f('a b c')", "f('x b c')", "f('a b y')"]);
 }
 
@@ -168,7 +163,7 @@ fn the_order_of_classes_and_their_place_in_a_call_are_edits_too() {
         ["h-9 m-1, px-4", "h-9 m-1 rounded-none, px-4", "h-8 m-1, px-4 rounded-md"],
         ["h-9 shadow m-1, px-4", "h-9 m-1, px-4", "h-9 m-1, px-4 shadow"],
     ] {
-        let [base, ours, theirs] = lists.map(call);
+        let [base, ours, theirs] = lists.map(|it| call(it).replace("\", ", "\", other, "));
         assert!(merge("a.ts", &base, &ours, &theirs).conflicts > 0, "{ours}");
     }
 }

@@ -5,7 +5,7 @@
 mod colors;
 mod markers;
 mod rtl;
-mod sites;
+pub(crate) mod sites;
 
 use std::fmt;
 

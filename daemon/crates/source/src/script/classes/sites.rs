@@ -6,7 +6,8 @@ use std::ops::Range;
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
     Argument, ArrayExpressionElement, BinaryOperator, CallExpression, Expression, JSXAttribute,
-    JSXAttributeValue, LogicalOperator, ObjectProperty, Program, PropertyKey, TemplateLiteral,
+    JSXAttributeValue, LogicalOperator, ObjectExpression, ObjectProperty, Program, PropertyKey,
+    TemplateLiteral,
 };
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
@@ -17,7 +18,7 @@ use crate::script::syntax::{end, inside, properties, property, range, start};
 const JOINERS: [&str; 7] = ["cn", "clsx", "cx", "classNames", "classnames", "twMerge", "twJoin"];
 
 #[derive(Clone, Copy, Default)]
-pub(super) enum Form {
+pub(crate) enum Form {
     #[default]
     Quoted,
     /// The whole value of this attribute.
@@ -29,7 +30,7 @@ pub(super) enum Form {
 }
 
 #[derive(Default)]
-pub(super) struct Site {
+pub(crate) struct Site {
     /// Without quotes.
     pub range: Range<usize>,
     pub form: Form,
@@ -41,7 +42,7 @@ pub(super) struct Site {
     pub joined_after: bool,
 }
 
-pub(super) fn find(program: &Program<'_>) -> impl Iterator<Item = Site> {
+pub(crate) fn find(program: &Program<'_>) -> impl Iterator<Item = Site> {
     let mut finder =
         Finder { source: program.source_text, sites: BTreeMap::new(), marked_until: 0 };
     finder.visit_program(program);
@@ -102,12 +103,14 @@ impl Finder<'_> {
             self.marked_until = self.marked_until.max(end(attribute));
         }
         match &attribute.value {
-            Some(JSXAttributeValue::StringLiteral(string)) if is_class_name(name) => {
+            Some(JSXAttributeValue::StringLiteral(string))
+                if name == "class" || is_class_name(name) =>
+            {
                 self.list(inside(string.span)).form = Form::Attribute(attribute.span);
             }
             Some(JSXAttributeValue::ExpressionContainer(container)) => {
                 if let Some(value) = container.expression.as_expression() {
-                    self.named(name, value);
+                    self.named(if name == "class" { "className" } else { name }, value);
                 }
             }
             _ => {}
@@ -131,16 +134,30 @@ impl Finder<'_> {
         let mut arguments = call.arguments.iter().filter_map(Argument::as_expression);
         if JOINERS.contains(&name) {
             arguments.for_each(|argument| self.classes(argument));
-        } else if name == "cva" {
-            arguments.next().into_iter().for_each(|base| self.classes(base));
+        } else if name == "cva" || name == "tv" {
+            if name == "cva" {
+                arguments.next().into_iter().for_each(|base| self.classes(base));
+            }
             let config = arguments.next().map(Expression::get_inner_expression);
-            let Some(Expression::ObjectExpression(config)) = config else { return };
-            property(config, "variants").into_iter().for_each(|variants| self.values(variants));
-            if let Some(Expression::ArrayExpression(list)) = property(config, "compoundVariants") {
-                for compound in &list.elements {
-                    if let ArrayExpressionElement::ObjectExpression(compound) = compound {
-                        property(compound, "class").into_iter().for_each(|it| self.classes(it));
-                    }
+            if let Some(Expression::ObjectExpression(config)) = config {
+                self.variants(config);
+            }
+        }
+    }
+
+    /// The settings of `cva` or `tv`. Default variants and a compound's conditions are not classes.
+    fn variants(&mut self, config: &ObjectExpression<'_>) {
+        for table in ["base", "slots", "variants"] {
+            property(config, table).into_iter().for_each(|it| self.values(it));
+        }
+        for compounds in ["compoundVariants", "compoundSlots"] {
+            let Some(Expression::ArrayExpression(list)) = property(config, compounds) else {
+                continue;
+            };
+            for compound in &list.elements {
+                if let ArrayExpressionElement::ObjectExpression(compound) = compound {
+                    let classes = ["class", "className"].map(|key| property(compound, key));
+                    classes.into_iter().flatten().for_each(|it| self.values(it));
                 }
             }
         }
