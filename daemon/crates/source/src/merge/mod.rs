@@ -16,6 +16,8 @@ mod lines;
 mod pieces;
 mod print;
 mod read;
+#[allow(dead_code)]
+mod scopes;
 mod style;
 #[cfg(test)]
 mod tests;
