@@ -72,7 +72,7 @@ fn markers_in_the_lockfile_are_a_problem_until_a_change_writes_it() {
     --- stdout
     Updated the record of what is installed in [TIME]
     --- stderr
-    warning: `wensity.lock` had git's conflict markers, and now has the items of both sides; `git add` it
+    warning: `wensity.lock` had git's conflict markers, and now has the items of both sides; `git add` it and `.wensity/base`
     $ status --check
     exit 0
     --- stdout

@@ -75,11 +75,12 @@ impl PlanBuilder<'_> {
         let followed = paths.filter(|(path, _)| self.moves.origin_of(path).is_some());
         let followed: Vec<String> = followed.map(|(path, _)| self.shown(path)).collect();
         if !followed.is_empty() {
-            self.warn(format!("`{FILE_NAME}` now has {} where you moved it", listed(&followed)));
+            let it = if followed.len() == 1 { "it" } else { "them" };
+            self.warn(format!("`{FILE_NAME}` now has {} where you moved {it}", listed(&followed)));
         }
         if self.stored.has_conflict_markers {
             self.warn(format!(
-                "`{FILE_NAME}` had git's conflict markers, and now has the items of both sides; `git add` it"
+                "`{FILE_NAME}` had git's conflict markers, and now has the items of both sides; `git add` it and `.wensity/base`"
             ));
         }
         if self.stored.is_older_format() {

@@ -4,7 +4,7 @@ use wensity_base::Result;
 use wensity_source::text::styled_like;
 
 use super::bases::Naming;
-use super::{Bases, FILE_NAME, Record, conflict, text};
+use super::{Bases, FILE_NAME, ItemRecord, Record, conflict, text};
 use crate::Draft;
 
 const ATTRIBUTES_FILE: &str = ".wensity/.gitattributes";
@@ -30,11 +30,24 @@ impl StoredRecord {
         };
         let shown = draft.shown(&path);
         let not_text = |_| text::damaged(&shown, "it is not UTF-8");
-        Self::parse(&shown, str::from_utf8(&bytes).map_err(not_text)?)
+        let text = str::from_utf8(&bytes).map_err(not_text)?;
+        let bases = Bases::default();
+        Self::parse_choosing(&shown, text, |ours, theirs| {
+            conflict::files_are_theirs(draft, &bases, ours, theirs)
+        })
     }
 
     /// `shown` names the file in errors.
     pub fn parse(shown: &str, text: &str) -> Result<Self> {
+        Self::parse_choosing(shown, text, |_, _| false)
+    }
+
+    /// `takes_theirs` is given our record and theirs of each item that the sides of a conflict disagree about.
+    fn parse_choosing(
+        shown: &str,
+        text: &str,
+        takes_theirs: impl Fn(&ItemRecord, &ItemRecord) -> bool,
+    ) -> Result<Self> {
         let Some([ours, theirs]) = conflict::sides(text) else {
             let (record, version) = text::parse(shown, text)?;
             return Ok(Self { record, has_conflict_markers: false, version });
@@ -42,7 +55,11 @@ impl StoredRecord {
         let (mut record, version) = text::parse(shown, &ours)?;
         for (key, id, item) in text::parse(shown, &theirs)?.0.all() {
             let kept = record.items_mut(key).entry(id.clone()).or_insert_with(|| item.clone());
-            kept.requested |= item.requested;
+            let requested = kept.requested || item.requested;
+            if kept != item && takes_theirs(kept, item) {
+                kept.clone_from(item);
+            }
+            kept.requested = requested;
         }
         Ok(Self { record, has_conflict_markers: true, version })
     }
