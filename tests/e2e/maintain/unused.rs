@@ -98,7 +98,7 @@ fn an_edited_item_stays_with_what_it_imports_unless_forced() {
 
     Removed @acme/dot in [TIME]
     --- stderr
-    warning: @acme/card stays: you edited it or use it
+    warning: @acme/card stays: you edited `src/components/ui/card.tsx`
     ");
     assert_eq!(unused(&world), ["card", "frame"]);
     world.ok("remove --unused --force");

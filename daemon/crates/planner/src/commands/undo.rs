@@ -35,9 +35,10 @@ pub fn undo(context: &Context<'_>) -> Result<Plan> {
     let mut plan = PlanBuilder::new(context)?;
     let history = History::of(&plan.draft);
     let name = history.standing().find(|name| name.kind == EntryKind::Change).ok_or_else(|| {
-        Error::new(Code::NothingToUndo, "there is no change to undo").hint(
-            "the history holds the last 20 changes made on this machine; `wensity log` lists them",
-        )
+        let hint = plan.hint_at_other_projects().unwrap_or_else(|| {
+            "the history holds the last 20 changes made on this machine; `wensity log` lists them".to_owned()
+        });
+        Error::new(Code::NothingToUndo, "there is no change to undo").hint(hint)
     })?;
     let entry = HistoryEntry::read(&plan.draft, name)?;
     refuse_if_built_upon(&plan, &entry)?;

@@ -73,10 +73,12 @@ fn plan_removal(
     let helpers = removal.items.iter().flat_map(|id| plan.items()[id].helpers.keys());
     let needed: Vec<&RelPath> = helpers.filter(|path| obstacles.blocks(&removal, path)).collect();
     removal.files.retain(|path, _| !needed.contains(&path));
+    let held_warnings =
+        held.iter().map(|id| why_it_stays(&plan, id)).collect::<Result<Vec<_>>>()?;
     let package_hints = unused_packages::hints(&plan, &index, &removal)?;
     drop(index);
 
-    held.iter().for_each(|id| plan.warn(format!("{id} stays: you edited it or use it")));
+    plan.warnings.extend(held_warnings);
     delete_files(&mut plan, &removal)?;
     for (sheet, pieces) in &removal.css {
         take_out(&mut plan, sheet, pieces)?;
@@ -94,6 +96,16 @@ fn plan_removal(
         forget_deleted_projects(&mut plan)?;
     }
     plan.finish(ChangeKind::Remove)
+}
+
+/// For an item that would have gone without being named.
+fn why_it_stays(plan: &PlanBuilder<'_>, id: &ItemId) -> Result<String> {
+    for (path, file) in plan.items()[id].files.iter().filter(|(_, it)| it.ownership.may_delete()) {
+        if plan.local_state(path, file.base)?.may_hold_edits() {
+            return Ok(format!("{id} stays: you edited `{}`", plan.shown(path)));
+        }
+    }
+    Ok(format!("{id} stays: it is still in use"))
 }
 
 fn delete_files(plan: &mut PlanBuilder<'_>, removal: &Removal) -> Result<()> {
