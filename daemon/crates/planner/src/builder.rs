@@ -16,7 +16,7 @@ use wensity_source::text::{LineEnd, normalize, styled_like};
 
 use crate::packages::Packages;
 use crate::reason::Reason;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, move_in_record};
 use crate::{Action, Check, Conflict, ConflictKind, Context, Level, Plan, PlannedFile};
 
 /// A builder reads as the [`Snapshot`] that it started from, with its own writes laid over the files.
@@ -61,6 +61,13 @@ impl<'a> PlanBuilder<'a> {
     pub(crate) fn reload_settings(&mut self) -> Result<()> {
         self.snapshot.project = Project::read(&self.draft, &self.context.location.dir)?;
         Ok(())
+    }
+
+    /// As [`Snapshot::call_off_move`], in the new record too.
+    pub(crate) fn call_off_move(&mut self, old: &RelPath) {
+        if let Some(new) = self.snapshot.call_off_move(old) {
+            move_in_record(&mut self.new_record, &[(new, old.clone())].into());
+        }
     }
 
     /// This project's items, as they will be.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Code, Error, Hash, ItemId, RelPath, Result, paths};
-use wensity_project::without_script_extension;
+use wensity_project::{Package, import_candidates, without_script_extension};
 
 use crate::builder::PlanBuilder;
 use crate::imports::{ImportIndex, Target};
@@ -66,6 +66,9 @@ pub fn move_item(
             records.for_each(|record| record.base = base);
         }
     }
+    for (old, new) in &moves {
+        update_manifest(&mut plan, old, new)?;
+    }
     move_in_record(&mut plan.new_record, &moves);
     let planned = PlannedItem::recorded(&id, plan.items().get(&id));
     plan.result.items.push(planned);
@@ -125,14 +128,11 @@ fn destinations(
     let mut moves = Moves::new();
     for file in &present {
         let below = file.as_path().strip_prefix(common).unwrap_or(file.as_path());
-        let new =
-            snapshot.draft.destination(&if is_folder { path.join(below) } else { path.clone() })?;
-        new.ensure_not_reserved()?;
+        let new = snapshot.typed_path(&if is_folder { path.join(below) } else { path.clone() })?;
         let is_recorded =
             snapshot.record.all().flat_map(|(.., item)| item.bases()).any(|(it, _)| *it == new);
-        let answering =
-            wensity_project::find_script(&snapshot.draft, &snapshot.draft.absolute(&new));
-        let other = answering.filter(|other| *other != snapshot.draft.absolute(file));
+        let other = answering_to_same_import(snapshot, &new)
+            .find(|other| *other != snapshot.draft.absolute(file));
         if new == **file {
             continue;
         } else if new.as_path().extension() != file.as_path().extension() {
@@ -149,6 +149,39 @@ fn destinations(
         moves.insert((*file).clone(), new);
     }
     Ok(moves)
+}
+
+/// The files that an import of `path` could also mean: `pill.ts` and `pill/index.tsx` for `pill.tsx`, and the reverse.
+fn answering_to_same_import(
+    snapshot: &Snapshot<'_>,
+    path: &RelPath,
+) -> impl Iterator<Item = Utf8PathBuf> {
+    let path = snapshot.draft.absolute(path);
+    let folder = without_script_extension(path.as_str()).strip_suffix("/index");
+    let mut files = Vec::from_iter(import_candidates(&path));
+    files.extend(folder.into_iter().flat_map(|folder| import_candidates(folder.into())));
+    files.into_iter().filter(|file| snapshot.draft.is_file(file))
+}
+
+/// Rewrites the `exports` and `main` by which a `package.json` names a file that moves within its package.
+fn update_manifest(plan: &mut PlanBuilder<'_>, old: &RelPath, new: &RelPath) -> Result<()> {
+    let [old, new] = [old, new].map(|path| plan.draft.absolute(path));
+    let package = Package::owning(&plan.draft, &old);
+    let manifest = package.join("package.json");
+    let [old_entry, new_entry] =
+        [&old, &new].map(|file| format!("\"{}\"", paths::dotted(&package, file)));
+    let Some(bytes) = plan.draft.read(&manifest)? else { return Ok(()) };
+    match str::from_utf8(&bytes) {
+        Ok(text) if text.contains(&old_entry) && new.starts_with(&package) => {
+            plan.modify(&manifest, text.replace(&old_entry, &new_entry), "path updated")?;
+        }
+        Ok(text) if text.contains(&old_entry) => {
+            let shown = plan.draft.shown(&manifest);
+            plan.warn(format!("`{shown}` still names {old_entry}, which has left that package"));
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 fn rewrite_file<'a>(

@@ -39,6 +39,8 @@ pub fn restore(context: &Context<'_>, options: &RestoreOptions) -> Result<Plan> 
         .filter_map(|name| Some((name.number, HistoryEntry::read(&plan.draft, name).ok()?)));
     let entries: Vec<(u32, HistoryEntry)> = readable.collect();
     for path in files_named(&plan, &options.paths)? {
+        refuse_if_of_another_project(&plan, &path)?;
+        call_off_move(&mut plan, &path, options)?;
         let steps = steps(&plan, &entries, &path);
         restore_file(&mut plan, &path, &steps, options)?;
     }
@@ -54,13 +56,45 @@ fn files_named(snapshot: &Snapshot<'_>, paths: &[Utf8PathBuf]) -> Result<BTreeSe
         };
         let inside: Vec<&RelPath> = recorded.filter(is_inside).collect();
         if inside.is_empty() {
-            let file = snapshot.draft.destination(path)?;
-            file.ensure_not_reserved()?;
-            files.insert(file);
+            files.insert(snapshot.typed_path(path)?);
         }
         files.extend(inside.into_iter().filter(|file| !snapshot.exists(file)).cloned());
     }
     Ok(files)
+}
+
+/// Each project of a workspace has a history of its own.
+fn refuse_if_of_another_project(snapshot: &Snapshot<'_>, path: &RelPath) -> Result<()> {
+    let holders = snapshot.record.all().filter(|(.., item)| item.bases().any(|(it, _)| it == path));
+    let keys: Vec<&str> = holders.map(|(key, ..)| key).collect();
+    match keys.first() {
+        Some(key) if !keys.contains(&snapshot.key.as_str()) => {
+            let message = format!("`{}` was installed for `{key}`", snapshot.shown(path));
+            Err(Error::new(Code::NotInstalled, message)
+                .hint("run `wensity restore` in that folder"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What looks like the missing file in a new place may be a copy that the user made before deleting it.
+fn call_off_move(
+    plan: &mut PlanBuilder<'_>,
+    path: &RelPath,
+    options: &RestoreOptions,
+) -> Result<()> {
+    let Some(new) = plan.moves.files.get(path).filter(|_| plan.moves.old_key.is_none()) else {
+        return Ok(());
+    };
+    if !options.force {
+        let message =
+            format!("`{}` seems to have been moved to `{}`", plan.shown(path), plan.shown(new));
+        return Err(Error::new(Code::InvalidInput, message).hint(
+            "if that is a copy of yours, `--force` restores the file, and updates leave the copy alone",
+        ));
+    }
+    plan.call_off_move(path);
+    Ok(())
 }
 
 /// The changes that touched the file, newest first, following it back through its moves.
@@ -122,7 +156,11 @@ fn restore_file(
     };
     let absolute = plan.draft.absolute(path);
     let is_same = plan.draft.read(&absolute)?.as_deref() == Some(&content);
-    if !is_same && !options.force && holds_edits(plan, path, base, steps.first())? {
+    let taken_back: Vec<&Step<'_>> = steps
+        .iter()
+        .filter(|it| replaced.is_some_and(|oldest| it.number >= oldest.number))
+        .collect();
+    if !is_same && !options.force && holds_edits(plan, path, base, &taken_back)? {
         return Err(Error::new(
             Code::FileModified,
             format!("you edited `{shown}`, and restoring it would lose that"),
@@ -133,7 +171,7 @@ fn restore_file(
         .detail("files", vec![shown]));
     }
     plan.write_bytes(&absolute, Some(content.into()), Action::Overwrite, Some(reason))?;
-    if let Some(step) = replaced {
+    for step in taken_back {
         take_record_back(plan, path, step);
     }
     let mut dropped = steps.iter().filter(|step| step.file.may_drop_edits());
@@ -167,9 +205,12 @@ fn last_known(
         return Ok((content.to_vec(), format!("as `{}` left it", step.entry.command())));
     }
     let Some(text) = base.and_then(|base| plan.base(path, base)) else {
-        let hint = match plan.moves.files.get(path) {
-            Some(new) => format!("it has been moved to `{}`", plan.shown(new)),
-            None => "only installed files, and those that a change replaced, can be restored; git may have it".to_owned(),
+        let hint = match (plan.moves.files.get(path), base) {
+            (Some(new), _) => format!("it has been moved to `{}`", plan.shown(new)),
+            (None, Some(_)) => "`.wensity/base` lacks it; get that folder from git, or run `wensity add` for the registry's version".to_owned(),
+            (None, None) => plan.hint_at_other_projects().unwrap_or_else(|| {
+                "only installed files, and those that a change replaced, can be restored; git may have it".to_owned()
+            }),
         };
         let message = format!("wensity has no copy of `{}`", plan.shown(path));
         return Err(Error::new(Code::NotInstalled, message).hint(hint));
@@ -180,25 +221,36 @@ fn last_known(
     ))
 }
 
-/// Whether the file has anything that neither its base nor the newest change put there.
+/// Whether the user has edited the file since the oldest of `taken_back`: after the newest, or between two of them.
 fn holds_edits(
     snapshot: &Snapshot<'_>,
     path: &RelPath,
     base: Option<Hash>,
-    newest: Option<&Step<'_>>,
+    taken_back: &[&Step<'_>],
 ) -> Result<bool> {
     let Some(current) = snapshot.current(path)? else { return Ok(false) };
-    let is_as_left = newest.is_some_and(|step| {
-        step.file.after == Some(base_hash(&current))
-            || step
-                .entry
-                .after(snapshot, step.file)
-                .is_some_and(|it| same_code(path.as_str(), &it, &current))
-    });
     let state = base.map_or(Ok(LocalState::Edited), |base| snapshot.local_state(path, base))?;
-    // What a `restore` wrote may be the user's own text, which no other step would bring back by itself.
-    let is_restored = newest.is_some_and(|step| step.entry.action == ChangeKind::Restore.name());
-    Ok(state.may_hold_edits() && (!is_as_left || is_restored))
+    if !state.may_hold_edits() {
+        return Ok(false);
+    }
+    let mut found_next = Some(current);
+    for step in taken_back {
+        let is_as_left = match &found_next {
+            Some(text) => {
+                let is_same_code = |left: String| same_code(path.as_str(), &left, text);
+                step.file.after == Some(base_hash(text))
+                    || step.entry.after(snapshot, step.file).is_some_and(is_same_code)
+            }
+            None => true,
+        };
+        // What a `restore` wrote may be the user's own text, which no other step would bring back by itself.
+        if !is_as_left || step.entry.action == ChangeKind::Restore.name() {
+            return Ok(true);
+        }
+        found_next =
+            step.entry.before(step.file).map(|it| String::from_utf8_lossy(it).into_owned());
+    }
+    Ok(taken_back.is_empty())
 }
 
 /// The base goes back with the file, or the registry's later changes would count as taken back by the user.

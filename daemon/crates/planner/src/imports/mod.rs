@@ -1,5 +1,6 @@
 //! Who imports what, in the whole workspace. Every specifier is resolved first, so an alias of any name is seen.
 
+mod copies;
 mod mentions;
 mod resolver;
 mod tokens;

@@ -150,11 +150,16 @@ impl<'a> Resolver<'a> {
         };
         let file = path.and_then(|path| {
             let listed = import_candidates(&path).find(|it| self.files.contains(it.as_str()));
-            // A file that the plan deletes is still found, so that its importers can be named.
+            // A file that the plan deletes, or that the user has moved, is still found, so that its importers can be named.
             let is_or_was_there = |it: &Utf8PathBuf| {
                 draft.is_file(it) || draft.original(it).is_ok_and(|it| it.is_some())
             };
-            listed.or_else(|| draft.real(&import_candidates(&path).find(is_or_was_there)?).ok())
+            let was_moved = |it: &Utf8PathBuf| {
+                self.snapshot.moves.files.keys().any(|old| draft.absolute(old) == *it)
+            };
+            listed
+                .or_else(|| draft.real(&import_candidates(&path).find(is_or_was_there)?).ok())
+                .or_else(|| import_candidates(&path).find(was_moved))
         });
         let name = Package::name_in(specifier);
         let is_local = specifier.starts_with(['.', '/']) || project.is_aliased(specifier);

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use serde_json::Value;
 use wensity_base::{ItemId, RelPath};
+use wensity_project::Package;
 use wensity_project::record::{ItemRecord, Ownership};
 use wensity_source::script::is_script;
 
@@ -65,6 +67,28 @@ pub(crate) fn unused_items(snapshot: &Snapshot<'_>, index: &ImportIndex<'_>) -> 
     items.keys().filter(|id| !reached.contains(id)).cloned().collect()
 }
 
+/// Whether a package that is not private offers the file to code outside the workspace.
+fn is_published(snapshot: &Snapshot<'_>, path: &RelPath) -> bool {
+    fn offers(entry: &Value, file: &str) -> bool {
+        match entry {
+            Value::String(target) => {
+                let target = target.trim_start_matches("./");
+                let fits = |(start, end)| file.starts_with(start) && file.ends_with(end);
+                target == file || target.split_once('*').is_some_and(fits)
+            }
+            Value::Array(entries) => entries.iter().any(|it| offers(it, file)),
+            Value::Object(entries) => entries.values().any(|it| offers(it, file)),
+            _ => false,
+        }
+    }
+    let file = snapshot.draft.absolute(path);
+    let package = Package::owning(&snapshot.draft, &file);
+    let manifest = snapshot.draft.json(&package.join("package.json")).ok().flatten();
+    let (Some(manifest), Ok(file)) = (manifest, file.strip_prefix(&package)) else { return false };
+    manifest["private"] != true
+        && ["exports", "main", "module"].iter().any(|key| offers(&manifest[key], file.as_str()))
+}
+
 /// Whether the item may have an effect that no import shows, as a page, a config file or a theme does.
 fn works_unimported(snapshot: &Snapshot<'_>, item: &ItemRecord) -> bool {
     let is_entry = |path: &RelPath| {
@@ -72,6 +96,7 @@ fn works_unimported(snapshot: &Snapshot<'_>, item: &ItemRecord) -> bool {
         let stem = path.as_path().file_stem().unwrap_or_default();
         ENTRY_NAMES.contains(&stem)
             || stem.ends_with(".config")
+            || is_published(snapshot, path)
             || shown.split('/').any(|folder| ENTRY_FOLDERS.contains(&folder))
     };
     let mut scripts = item.files.keys().filter(|path| is_script(path.as_str())).peekable();

@@ -22,8 +22,8 @@ impl Snapshot<'_> {
         let mut with_items: Vec<Location> = present.into_iter().map(location).collect();
         if !gone.is_empty() {
             for member in self.context.location.members(self.context.files)? {
-                let Ok(Some(old_key)) =
-                    Snapshot::read(&self.context.at(&member)).map(|it| it.moves.old_key)
+                let Ok(Some(old_key)) = Snapshot::read_by_likeness(&self.context.at(&member))
+                    .map(|it| it.moves.old_key)
                 else {
                     continue;
                 };

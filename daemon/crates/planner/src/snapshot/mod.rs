@@ -5,7 +5,8 @@ mod lookup;
 mod members;
 mod moves;
 
-use wensity_base::{RelPath, Result};
+use camino::Utf8Path;
+use wensity_base::{Code, RelPath, Result};
 use wensity_project::record::{Bases, Items, Record, StoredRecord};
 use wensity_project::{Draft, Project};
 
@@ -30,7 +31,8 @@ pub(crate) struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    pub(crate) fn read(context: &'a Context<'a>) -> Result<Self> {
+    /// Takes any lookalike of a missing file for that file. Commands use [`Self::read`], which checks the imports too.
+    pub(crate) fn read_by_likeness(context: &'a Context<'a>) -> Result<Self> {
         let draft = Draft::new(context.files, context.location);
         let project = Project::read(&draft, &context.location.dir)?;
         let stored = StoredRecord::read(&draft)?;
@@ -46,6 +48,26 @@ impl<'a> Snapshot<'a> {
             record,
             moves,
             bases,
+        })
+    }
+
+    /// Records the file at `old` again, as missing. Gives the path of the user's copy that was taken for it.
+    pub(crate) fn call_off_move(&mut self, old: &RelPath) -> Option<RelPath> {
+        let copy = self.moves.files.remove(old)?;
+        move_in_record(&mut self.record, &[(copy.clone(), old.clone())].into());
+        Some(copy)
+    }
+
+    /// A path that the user gave to a command, if it may be written.
+    pub(crate) fn typed_path(&self, path: &Utf8Path) -> Result<RelPath> {
+        let file =
+            self.draft.destination(path).and_then(|it| it.ensure_not_reserved().map(|()| it));
+        file.map_err(|mut error| {
+            if error.code == Code::PathUnsafe {
+                error.hints =
+                    vec!["nothing was changed; name a path in the project's source".into()];
+            }
+            error
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod layers;
 mod life;
+mod mishaps;
 
 use std::sync::Arc;
 
