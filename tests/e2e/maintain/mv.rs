@@ -272,13 +272,13 @@ fn a_target_that_is_taken_or_outside_the_project_is_refused() {
     --- stdout
     --- stderr
     error: refusing to write `../outside.tsx`: it leaves the project
-      hint: nothing was changed; check the item's `path` and `target`, and the project's aliases
+      hint: nothing was changed; name a path in the project's source
     $ mv chip .wensity/chip.tsx
     exit 1
     --- stdout
     --- stderr
     error: refusing to write `.wensity/chip.tsx`: wensity keeps its own records there
-      hint: nothing was changed; check the item's `path` and `target`, and the project's aliases
+      hint: nothing was changed; name a path in the project's source
     $ mv chpi src/pill.tsx
     exit 1
     --- stdout

@@ -163,7 +163,7 @@ fn what_cannot_be_restored_is_named_and_nothing_else_is_written() {
     --- stdout
     --- stderr
     error: refusing to write `../outside.tsx`: it leaves the project
-      hint: nothing was changed; check the item's `path` and `target`, and the project's aliases
+      hint: nothing was changed; name a path in the project's source
     ");
     assert!(world.tree() == before);
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Code, Error, Hash, ItemId, RelPath, Result, paths};
 use wensity_project::{Package, import_candidates, without_script_extension};
+use wensity_source::script::is_script;
 
 use crate::builder::PlanBuilder;
 use crate::imports::{ImportIndex, Target};
@@ -247,6 +248,16 @@ impl Rewriter<'_, '_> {
             Target::UnknownAlias(_) => {
                 self.moves.keys().map(|it| draft.absolute(it)).find(|it| target.may_be(it))?
             }
+            // A pattern, or a file that a build generates, is still meant from the importer's old folder.
+            Target::Folder(_) | Target::Nothing
+                if written.starts_with("./") || written.starts_with("../") =>
+            {
+                let moved = self.after_move(importer);
+                let old_folder = importer.parent()?;
+                let new_folder = moved.parent()?;
+                return (old_folder != new_folder)
+                    .then(|| paths::dotted(new_folder, &paths::join(old_folder, written)));
+            }
             Target::Folder(_) | Target::Package(_) | Target::Nothing => return None,
         };
         let [new_importer, new_file] = [importer, &file].map(|path| self.after_move(path));
@@ -263,8 +274,9 @@ impl Rewriter<'_, '_> {
         if is_unaffected {
             return None;
         }
-        // An installed file is written as an update would write it. The user's own keeps its manner.
-        let specifier = match is_relative && !self.is_installed {
+        // An installed file is written as an update would write it. The user's own keeps its manner, and so
+        // does the path of an image or a stylesheet, which `url()` and `new URL()` would not find by an alias.
+        let specifier = match is_relative && !(self.is_installed && is_script(file.as_str())) {
             true => way(&new_importer, &new_file),
             false => resolver.specifier_like(written, &new_importer, &new_file),
         };

@@ -42,7 +42,11 @@ pub fn restore(context: &Context<'_>, options: &RestoreOptions) -> Result<Plan> 
         refuse_if_of_another_project(&plan, &path)?;
         call_off_move(&mut plan, &path, options)?;
         let steps = steps(&plan, &entries, &path);
-        restore_file(&mut plan, &path, &steps, options)?;
+        let last_write = entries.iter().find_map(|(number, entry)| {
+            Some(Step { number: *number, entry, file: entry.file(&path)? })
+        });
+        let last_move = last_write.filter(|step| step.entry.moved_from(step.file).is_some());
+        restore_file(&mut plan, &path, &steps, last_move.as_ref(), options)?;
     }
     plan.finish(ChangeKind::Restore)
 }
@@ -119,10 +123,12 @@ fn steps<'a>(
     steps
 }
 
+/// `last_move` is the `wensity mv` that put the file at `path`, if no change has written it since.
 fn restore_file(
     plan: &mut PlanBuilder<'_>,
     path: &RelPath,
     steps: &[Step<'_>],
+    last_move: Option<&Step<'_>>,
     options: &RestoreOptions,
 ) -> Result<()> {
     let shown = plan.shown(path);
@@ -152,7 +158,7 @@ fn restore_file(
             let before = step.entry.before(step.file).unwrap_or_default();
             (before.to_vec(), format!("as it was before `{}`", step.entry.command()))
         }
-        None => last_known(plan, path, base, steps.first())?,
+        None => last_known(plan, path, base, last_move.or(steps.first()))?,
     };
     let absolute = plan.draft.absolute(path);
     let is_same = plan.draft.read(&absolute)?.as_deref() == Some(&content);

@@ -50,6 +50,12 @@ pub fn undo(context: &Context<'_>) -> Result<Plan> {
         items.extend(item.before.map(|before| (item.id.clone(), before)));
     }
     revert_files(&mut plan, &entry)?;
+    if !entry.files.is_empty() && plan.draft.changes().is_empty() {
+        plan.warn(format!(
+            "no file changes: they are already as they were before `{}`",
+            entry.command()
+        ));
+    }
     warn_of_importers(&mut plan);
     plan.result
         .items

@@ -3,8 +3,19 @@
 use std::ops::Range;
 
 /// Calls whose first argument names a module, though no parser reports it as an import.
-const NAMING_CALLS: [&str; 8] =
-    ["mock", "doMock", "unmock", "importActual", "requireActual", "glob", "URL", "url"];
+const NAMING_CALLS: [&str; 11] = [
+    "mock",
+    "doMock",
+    "unmock",
+    "mockModule",
+    "importActual",
+    "importMock",
+    "requireActual",
+    "requireMock",
+    "glob",
+    "URL",
+    "url",
+];
 
 pub(super) struct Mention {
     /// Inside the quotes.
@@ -22,13 +33,21 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     for quote in memchr::memchr3_iter(b'"', b'\'', b'`', bytes) {
         let before = text[..quote].trim_ascii_end();
         let is_certain = if let Some(call) = before.strip_suffix('(') {
-            match last_word(call.trim_ascii_end()) {
+            let call = without_type_arguments(call.trim_ascii_end());
+            match last_word(call) {
+                "resolve"
+                    if call.ends_with("require.resolve") || call.ends_with("meta.resolve") =>
+                {
+                    true
+                }
                 "import" | "require" => false,
                 name if NAMING_CALLS.contains(&name) => true,
                 _ => continue,
             }
         } else if ["from", "import", "plugin", "reference"].contains(&last_word(before)) {
             quote < plain_end && starts_like_an_import(before)
+        } else if before.ends_with("declare module") {
+            true
         } else if before.ends_with("*/") || before.ends_with("src=") {
             false
         } else {
@@ -43,6 +62,12 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
         }
     }
     found
+}
+
+/// `vi.importActual` of `vi.importActual<typeof import("./chip")>`.
+fn without_type_arguments(call: &str) -> &str {
+    let inside = call.strip_suffix('>').filter(|it| !it.ends_with('='));
+    inside.and_then(|it| it.rsplit_once('<')).map_or(call, |(name, _)| name)
 }
 
 fn last_word(text: &str) -> &str {

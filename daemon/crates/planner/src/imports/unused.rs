@@ -67,7 +67,7 @@ pub(crate) fn unused_items(snapshot: &Snapshot<'_>, index: &ImportIndex<'_>) -> 
     items.keys().filter(|id| !reached.contains(id)).cloned().collect()
 }
 
-/// Whether a package that is not private offers the file to code outside the workspace.
+/// Whether a package that can be published offers the file to code outside the workspace.
 fn is_published(snapshot: &Snapshot<'_>, path: &RelPath) -> bool {
     fn offers(entry: &Value, file: &str) -> bool {
         match entry {
@@ -86,6 +86,7 @@ fn is_published(snapshot: &Snapshot<'_>, path: &RelPath) -> bool {
     let manifest = snapshot.draft.json(&package.join("package.json")).ok().flatten();
     let (Some(manifest), Ok(file)) = (manifest, file.strip_prefix(&package)) else { return false };
     manifest["private"] != true
+        && manifest["version"].is_string()
         && ["exports", "main", "module"].iter().any(|key| offers(&manifest[key], file.as_str()))
 }
 

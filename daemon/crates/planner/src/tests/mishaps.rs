@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{App, ROOT, item};
-use crate::{RestoreOptions, move_item, remove_unused, restore};
+use crate::{RestoreOptions, move_item, remove_unused, restore, undo};
 
 const FILE: &str = "src/ui/chip.tsx";
 const COPY: &str = "src/promo/chip.tsx";
@@ -139,7 +139,11 @@ fn a_move_is_refused_where_another_file_would_answer_its_imports() {
 #[test]
 fn a_file_that_a_library_exports_is_in_use_and_its_export_follows_a_move() {
     let mut app = app();
-    app.edit("package.json", "{ ", r#"{ "exports": { "./chip": "./src/ui/chip.tsx" }, "#);
+    app.edit(
+        "package.json",
+        "{ ",
+        r#"{ "version": "1.0.0", "exports": { "./chip": "./src/ui/chip.tsx" }, "#,
+    );
     app.run(|context| move_item(context, ROOT.into(), "chip", "src/parts"));
     let manifest: Value = app.read("package.json").unwrap().parse().unwrap();
     assert_eq!(manifest["exports"]["./chip"], "./src/parts/chip.tsx");
@@ -148,5 +152,39 @@ fn a_file_that_a_library_exports_is_in_use_and_its_export_follows_a_move() {
     assert_eq!(
         app.run(|context| remove_unused(context, &<_>::default())),
         "Delete src/parts/chip.tsx"
+    );
+}
+
+#[test]
+fn a_file_that_is_deleted_after_a_move_comes_back_with_its_edits() {
+    let mut app = app();
+    app.edit(FILE, "plain", "mine");
+    app.run(|context| move_item(context, ROOT.into(), "chip", COPY));
+    app.take(COPY);
+    app.run(|context| restore(context, &restoring(COPY)));
+    assert_eq!(app.read(COPY).unwrap(), source("mine", "small"));
+}
+
+#[test]
+fn a_move_follows_every_way_of_naming_a_module() {
+    let mut app = app();
+    let test = "vi.importActual<typeof import('@/ui/chip')>('@/ui/chip')\nrequire.resolve('./ui/chip')\ndeclare module '@/ui/chip' {}\n";
+    let own = "import made from './generated'\nimport.meta.glob('./icons/*.svg')\nnew URL('./logo.svg', import.meta.url)\n";
+    app.write("src/chip.test.ts", test);
+    app.write("src/ui/logo.svg", "");
+    app.write(FILE, own);
+    app.run(|context| move_item(context, ROOT.into(), "chip", COPY));
+    assert_eq!(app.read("src/chip.test.ts").unwrap(), test.replace("/ui/", "/promo/"));
+    assert_eq!(app.read(COPY).unwrap(), own.replace("./", "../ui/"));
+}
+
+#[test]
+fn an_undo_says_so_when_git_has_taken_the_files_back_already() {
+    let mut app = app();
+    app.update(&chip("large"));
+    app.write(FILE, &source("plain", "small"));
+    assert_eq!(
+        app.ask(undo).unwrap().warnings,
+        ["no file changes: they are already as they were before `update @acme/chip`"]
     );
 }
