@@ -10,6 +10,8 @@ mod align;
 mod classes;
 mod document;
 #[allow(dead_code)]
+mod forward_ref;
+#[allow(dead_code)]
 mod header;
 mod layout;
 mod lines;
