@@ -176,7 +176,7 @@ fn relative_imports_that_the_user_added_to_the_file_still_resolve() {
     world.write("src/components/ui/chip.css", ".chip {}\n");
     world.write(CHIP_FILE, format!("import \"../icon\"\nimport \"./chip.css\"\n{CHIP}"));
     world.ok("mv chip src/pill.tsx");
-    let imports = "import \"@/components/icon\"\nimport \"@/components/ui/chip.css\"\n";
+    let imports = "import \"@/components/icon\"\nimport \"./components/ui/chip.css\"\n";
     assert_eq!(world.read("src/pill.tsx"), format!("{imports}{CHIP}"));
 }
 
