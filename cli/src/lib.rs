@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod editor;
 mod output;
 mod render;
 mod session;

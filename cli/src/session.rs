@@ -47,13 +47,23 @@ impl Session {
     where
         O: Operation<Output = ChangeResult>,
     {
+        self.report(self.call_change(flags, operation).await?)
+    }
+
+    pub(crate) async fn call_change(
+        &self,
+        flags: &ChangeFlags,
+        operation: impl Operation<Output = ChangeResult>,
+    ) -> Result<ChangeResult, Failure> {
         let mut terminal = Terminal::new(self.output);
         if flags.yes {
             terminal.never_prompt();
         }
-        let result = self.client.call(&self.directory, operation, &mut terminal).await;
-        drop(terminal);
-        match result?.outcome {
+        self.client.call(&self.directory, operation, &mut terminal).await
+    }
+
+    pub(crate) fn report(&self, result: ChangeResult) -> Result<Exit, Failure> {
+        match result.outcome {
             Some(Outcome::Plan(plan)) => Ok(render::report_plan(self, &plan)),
             Some(Outcome::Install(install)) => Ok(render::report_install(self, &install)),
             None => Err(Failure::internal("`wensityd` answered with neither a plan nor a result")),

@@ -27,7 +27,7 @@ pub(crate) struct Terminal {
 impl Terminal {
     pub(crate) fn new(output: Output) -> Self {
         let is_attended = io::stderr().is_terminal() && !output.json;
-        let may_prompt = is_attended && io::stdin().is_terminal();
+        let may_prompt = can_prompt(output);
         Self { output, is_attended, may_prompt, step: None, ticks_in_step: 0, spinner: None }
     }
 
@@ -74,12 +74,10 @@ impl Frontend for Terminal {
         print_to_stderr(|page| {
             question.details.iter().for_each(|line| page.text("  ").text(line).end())
         });
-        let mut choices: Vec<_> = question.choices.iter().map(|choice| printable(choice)).collect();
-        choices.extend(question.diff.as_ref().map(|_| "Show the diff".into()));
+        let mut choices: Vec<&str> = question.choices.iter().map(String::as_str).collect();
+        choices.extend(question.diff.as_ref().map(|_| "Show the diff"));
         loop {
-            let select =
-                Select::new().with_prompt(printable(&question.text)).items(&choices).default(0);
-            match (prompting(|| select.interact_opt()), &question.diff) {
+            match (select(&question.text, choices.iter().copied()), &question.diff) {
                 (Ok(Some(choice)), Some(diff)) if choice == question.choices.len() => {
                     print_to_stderr(|page| render::diff(page, diff));
                 }
@@ -98,6 +96,19 @@ impl Frontend for Terminal {
         print_to_stderr(|page| page.styled(DIM, "$ ").styled(BOLD, command.shell_line()).end());
         CommandOutput::Shown
     }
+}
+
+pub(crate) fn can_prompt(output: Output) -> bool {
+    io::stderr().is_terminal() && io::stdin().is_terminal() && !output.json
+}
+
+/// The position of the choice made, or `None` after Escape.
+pub(crate) fn select<'a>(
+    question: &str,
+    choices: impl Iterator<Item = &'a str>,
+) -> dialoguer::Result<Option<usize>> {
+    let select = Select::new().with_prompt(printable(question)).items(choices.map(printable));
+    prompting(|| select.default(0).interact_opt())
 }
 
 /// Runs a prompt. Ctrl-C ends the process only once the terminal is as it was.

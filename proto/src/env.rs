@@ -16,6 +16,9 @@ pub const MCP_PROJECT_PATH: &str = "WENSITY_MCP_PROJECT_PATH";
 /// `silent`, `error`, `warn`, `info` or `debug`.
 pub const MCP_LOG_LEVEL: &str = "WENSITY_MCP_LOG_LEVEL";
 pub const HOME: &str = "HOME";
+/// The editor that `resolve` runs, and the one that it falls back on.
+pub const VISUAL: &str = "VISUAL";
+pub const EDITOR: &str = "EDITOR";
 
 /// An empty variable counts as unset.
 pub fn get(name: &str) -> Option<String> {

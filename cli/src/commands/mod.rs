@@ -18,6 +18,7 @@ mod maintain;
 mod mcp;
 mod outdated;
 mod recover;
+mod resolve;
 mod search;
 mod setup;
 mod stats;
@@ -59,6 +60,8 @@ pub(crate) enum Command {
     Diff(diff::Args),
     /// Bring installed items up to date, keeping your edits
     Update(maintain::Update),
+    /// Settle the conflicts that an update left in your files
+    Resolve(resolve::Args),
     /// Remove installed items, with the dependencies and CSS that only they need
     Remove(maintain::Remove),
     /// Move or rename an installed file, with its record and every import of it
@@ -120,6 +123,7 @@ impl Command {
             Self::Outdated(args) => outdated::run(args, session).await,
             Self::Diff(args) => diff::run(args, session).await,
             Self::Update(args) => maintain::update(args, session).await,
+            Self::Resolve(args) => resolve::run(args, session).await,
             Self::Remove(args) => maintain::remove(args, session).await,
             Self::Mv(args) => maintain::move_item(args, session).await,
             Self::Restore(args) => maintain::restore(args, session).await,

@@ -69,7 +69,12 @@ fn draw(page: &mut Page, status: &Status, args: &Args) {
                 page.styled(DIM, format!("   moved from {old}"));
             }
             page.end();
+            render::conflict_places(page, &file.path, &file.places);
         }
+    }
+    if status.items.iter().any(|item| item.state() == FileState::Conflicted) {
+        page.gap();
+        page.text("`wensity resolve` settles the conflicts").end();
     }
     if args.unused && !status.items.is_empty() {
         page.gap();

@@ -9,7 +9,9 @@ use wensity_proto::v1::{
 
 use super::message::{error_line, hint, run_hints, warning};
 use super::paths::{change_directory, command_line};
-use super::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, counted, diff};
+use super::{
+    BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, conflict_places, counted, diff, diff_summary,
+};
 use crate::output::{Exit, Verbosity};
 use crate::session::Session;
 
@@ -90,8 +92,13 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
             _ => {}
         }
         if install.status() == InstallStatus::InstalledWithConflicts {
-            error_line(page, "your edits and the registry's changes conflict");
-            hint(page, "settle the `<<<<<<<` markers in the files marked `!`, or go back with `wensity undo`");
+            if install.action == "resolve" {
+                error_line(page, "conflicts remain");
+                hint(page, "run `wensity resolve` again, or edit the files marked `!`");
+            } else {
+                error_line(page, "your edits and the registry's changes conflict");
+                hint(page, "settle them with `wensity resolve`, or go back with `wensity undo`");
+            }
         }
     });
     if install.status() == InstallStatus::Installed { Exit::Done } else { Exit::Unfinished }
@@ -135,11 +142,14 @@ fn steps(
         page.text("  ").styled(style.bold(), mark).text(" ").column(PLAIN, &file.path, width);
         if let ([conflict], FileAction::Skip) = (conflicts.as_slice(), file.action()) {
             page.styled(YELLOW, &conflict.message).end();
+            conflict_places(page, &file.path, &conflict.places);
         } else {
             page.styled(DIM, file.reason()).end();
-            conflicts
-                .iter()
-                .for_each(|conflict| page.text("      ").styled(YELLOW, &conflict.message).end());
+            diff_summary(page, "      ", &file.summary);
+            for conflict in conflicts {
+                page.text("      ").styled(YELLOW, &conflict.message).end();
+                conflict_places(page, &file.path, &conflict.places);
+            }
         }
     }
     for command in commands {
@@ -175,7 +185,10 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
             ("Updated", "the record of what is installed".to_owned())
         }
         _ if !has_changed && install.status() != InstallStatus::Installed => return,
+        "resolve" if !has_changed => return page.text("No conflict to resolve").end(),
         _ if !has_changed => return page.text("Nothing to change").end(),
+        "resolve" if !install.conflicts.is_empty() => ("Partly resolved", names),
+        "resolve" => ("Resolved", names),
         "mv" => ("Moved", names),
         "restore" => {
             ("Restored", counted(files.iter().filter(|it| is_written(it)).count(), "file"))

@@ -1,13 +1,16 @@
 //! Drawing results as text that reads well with or without colour.
 
 mod change;
+mod conflict;
 mod diff;
 mod message;
 mod page;
 mod paths;
+mod words;
 
 pub(crate) use change::{report_install, report_plan};
-pub(crate) use diff::diff;
+pub(crate) use conflict::{conflict, conflict_places};
+pub(crate) use diff::{diff, diff_summary};
 pub(crate) use message::{failure, hint, is_bookkeeping, missing_packages, warning};
 pub(crate) use page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, printable};
 

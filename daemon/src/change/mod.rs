@@ -7,6 +7,7 @@
 //! ```
 
 mod consent;
+mod details;
 mod fingerprint;
 mod hard_links;
 mod packages;
@@ -23,6 +24,7 @@ use wensity_proto::v1::change_result::Outcome;
 use wensity_proto::v1::{self, ChangeOptions, ChangeResult};
 
 pub(crate) use self::consent::Consent;
+pub(crate) use self::details::place;
 use self::fingerprint::Fingerprint;
 pub(crate) use self::records::Records;
 use self::records::{Lookup, Recorded};
@@ -31,7 +33,7 @@ use crate::call::{Call, blocking};
 use crate::locks::{Held, WhenLocked};
 use crate::scope;
 
-/// What a request wants done to a project. It holds no source, so a plan record can keep it.
+/// What a request wants done to a project. It holds no download, so a plan record can keep it.
 pub(crate) trait Intent: Send + Sync + 'static {
     fn kind(&self) -> ChangeKind;
 
@@ -82,18 +84,18 @@ pub(crate) async fn perform(
             move || consent.plan(&planner)
         })
         .await?;
-        Outcome::Plan(record(call, intent, location, consent, &plan, &options)?)
+        Outcome::Plan(record(call, intent, location, consent, &plan, &options).await?)
     } else {
         let held = lock(call, &intent, &location, when_locked).await?;
         call.progress("Writing files");
         let plan = write(call, &held, move || consent.plan(&planner)).await?;
         let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
-        Outcome::Install(report::install(intent.kind().name(), &location, &plan, dependencies))
+        Outcome::Install(report::install(intent.kind(), &location, &plan, dependencies).await)
     };
     Ok(ChangeResult { outcome: Some(outcome) })
 }
 
-fn record(
+async fn record(
     call: &Call,
     intent: impl Intent,
     location: Location,
@@ -101,7 +103,7 @@ fn record(
     plan: &Plan,
     options: &ChangeOptions,
 ) -> Result<v1::Plan> {
-    let mut reported = report::plan(call, intent.kind().name(), &location, plan, options);
+    let mut reported = report::plan(call, intent.kind(), &location, plan, options).await;
     let outlives_call = call.daemon.socket.is_some() || call.permissions().may_run_private_plans;
     if outlives_call && ensure_checks_pass(plan).is_ok() {
         let fingerprint = Fingerprint::of(plan, &location);
@@ -136,7 +138,7 @@ pub(crate) async fn apply(
     if options.dry_run {
         check_idle(location, when_locked).await?;
         let plan = blocking(plan_again(call, recorded.clone()).await?).await?;
-        let reported = report::plan(call, intent.kind().name(), location, &plan, &options);
+        let reported = report::plan(call, intent.kind(), location, &plan, &options).await;
         let plan_token = Some(token.to_owned());
         let expires_at = Some(format!("{:.3}", run.expiry));
         return Ok(ChangeResult {
@@ -148,7 +150,7 @@ pub(crate) async fn apply(
     call.progress("Writing files");
     let plan = write(call, &held, plan).await?;
     let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
-    let install = report::install(intent.kind().name(), location, &plan, dependencies);
+    let install = report::install(intent.kind(), location, &plan, dependencies).await;
     run.finish(install.clone(), call.daemon.clock.now());
     Ok(ChangeResult { outcome: Some(Outcome::Install(install)) })
 }

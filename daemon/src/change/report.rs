@@ -4,25 +4,26 @@ use std::time::Duration;
 
 use similar::TextDiff;
 use wensity_base::{Hash, RelPath, paths};
-use wensity_planner::{Action, Check, Command, ConflictKind, Level, Plan, PlannedFile};
+use wensity_planner::{Action, ChangeKind, Check, Command, ConflictKind, Level, Plan, PlannedFile};
 use wensity_project::Location;
 use wensity_proto::v1::{
     self, CheckLevel, DependencyStatus, FileAction, InstallStatus, TransactionStatus,
 };
 
+use super::details;
 use crate::call::Call;
 
 /// Past this, a diff is still right but no longer the shortest.
 const DIFF_TIME: Duration = Duration::from_millis(200);
 
-pub(super) fn plan(
+pub(super) async fn plan(
     call: &Call,
-    action: &str,
+    kind: ChangeKind,
     location: &Location,
     plan: &Plan,
     options: &v1::ChangeOptions,
 ) -> v1::Plan {
-    let mut files = files(location, plan);
+    let mut files = files(kind, location, plan).await;
     if options.diff && call.permissions().may_see_source {
         for (reported, file) in files.iter_mut().zip(&plan.files) {
             let is_conflict = || plan.conflicts.iter().any(|conflict| conflict.path == file.path);
@@ -35,7 +36,7 @@ pub(super) fn plan(
     v1::Plan {
         plan_token: None,
         expires_at: None,
-        action: action.to_owned(),
+        action: kind.name().to_owned(),
         project_root: location.dir.to_string(),
         items: items(plan),
         files,
@@ -46,15 +47,15 @@ pub(super) fn plan(
             dev_packages: dependencies.dev_packages.clone(),
             commands: dependencies.commands.iter().map(command).collect(),
         }),
-        conflicts: conflicts(location, plan),
+        conflicts: conflicts(location, plan).await,
         checks: plan.checks.iter().map(check).collect(),
         warnings: plan.warnings.clone(),
         record_only: changes_only_the_record(plan),
     }
 }
 
-pub(super) fn install(
-    action: &str,
+pub(super) async fn install(
+    kind: ChangeKind,
     location: &Location,
     plan: &Plan,
     dependencies: v1::InstalledDependencies,
@@ -70,7 +71,7 @@ pub(super) fn install(
     let cautions =
         plan.checks.iter().filter(|check| check.level == Level::Warn).map(|check| &check.message);
     v1::Install {
-        action: action.to_owned(),
+        action: kind.name().to_owned(),
         status: status.into(),
         replayed: false,
         record_only: changes_only_the_record(plan),
@@ -78,9 +79,9 @@ pub(super) fn install(
         items: items(plan),
         file_transaction: Some(v1::FileTransaction {
             status: TransactionStatus::Committed.into(),
-            files: files(location, plan),
+            files: files(kind, location, plan).await,
         }),
-        conflicts: conflicts(location, plan),
+        conflicts: conflicts(location, plan).await,
         warnings: cautions
             .filter(|message| !plan.warnings.contains(message))
             .chain(&plan.warnings)
@@ -113,7 +114,8 @@ fn items(plan: &Plan) -> Vec<v1::PlannedItem> {
     items.collect()
 }
 
-fn files(location: &Location, plan: &Plan) -> Vec<v1::PlannedFile> {
+async fn files(kind: ChangeKind, location: &Location, plan: &Plan) -> Vec<v1::PlannedFile> {
+    let mut summaries = details::summaries(kind, plan).await.into_iter();
     let files = plan.files.iter().map(|file| {
         let action = match file.action {
             Action::Create => FileAction::Create,
@@ -133,16 +135,19 @@ fn files(location: &Location, plan: &Plan) -> Vec<v1::PlannedFile> {
             hash: Hash::of(content).to_string(),
             reason: file.reason.clone(),
             diff: None,
+            summary: summaries.next().unwrap_or_default(),
         }
     });
     files.collect()
 }
 
-fn conflicts(location: &Location, plan: &Plan) -> Vec<v1::Conflict> {
+async fn conflicts(location: &Location, plan: &Plan) -> Vec<v1::Conflict> {
+    let mut places = details::places(plan).await.into_iter();
     let conflicts = plan.conflicts.iter().map(|conflict| v1::Conflict {
         path: path_from_project(location, &conflict.path),
         message: conflict.message.clone(),
         markers: conflict.kind == ConflictKind::Markers,
+        places: places.next().unwrap_or_default(),
     });
     conflicts.collect()
 }

@@ -5,8 +5,12 @@ use std::sync::Arc;
 use wensity_base::{Code, Error, RelPath, Result};
 use wensity_planner as planner;
 use wensity_proto::v1::{
-    DiffRequest, Diffs, FileDiff, OutdatedItem, OutdatedItems, OutdatedRequest,
+    DiffRequest, DiffSummaries, DiffSummaryRequest, Diffs, FileDiff, FileSummary, OutdatedItem,
+    OutdatedItems, OutdatedRequest,
 };
+use wensity_source::conflicts::{Side, take};
+use wensity_source::merge::has_conflict_markers;
+use wensity_source::summary::summarize;
 
 use super::maintain::download_installed;
 use super::status::member_name;
@@ -42,10 +46,7 @@ pub(super) async fn outdated(call: Arc<Call>, _: OutdatedRequest) -> Result<Outd
     Ok(report)
 }
 
-pub(super) async fn diff(
-    call: Arc<Call>,
-    DiffRequest { items, upstream }: DiffRequest,
-) -> Result<Diffs> {
+pub(super) async fn diff(call: Arc<Call>, request: DiffRequest) -> Result<Diffs> {
     if !call.permissions().may_see_source {
         return Err(Error::new(
             Code::InvalidInput,
@@ -53,31 +54,68 @@ pub(super) async fn diff(
         )
         .hint("run `wensity diff` in a terminal"));
     }
-    let reader = Reader::of(&call).await?;
+    let Comparison { project_root, files, warnings } = compare(&call, request, |path, file| {
+        let diff = unified_diff(&path, file.base.as_deref(), file.changed.as_deref());
+        FileDiff { item: file.item, path, diff }
+    })
+    .await?;
+    Ok(Diffs { project_root, files, warnings })
+}
+
+pub(super) async fn diff_summary(
+    call: Arc<Call>,
+    request: DiffSummaryRequest,
+) -> Result<DiffSummaries> {
+    let request = request.diff.unwrap_or_default();
+    let Comparison { project_root, files, warnings } = compare(&call, request, |path, file| {
+        let mut summary = match (&file.base, &file.changed) {
+            (Some(old), Some(new)) => summarize(&path, old, &take(new, Side::Ours)).lines(),
+            (None, _) => vec!["new file".to_owned()],
+            (_, None) => vec!["deleted".to_owned()],
+        };
+        if file.changed.as_deref().is_some_and(has_conflict_markers) {
+            summary.push("has conflict markers".to_owned());
+        } else if summary.is_empty() {
+            summary.push("only the order differs".to_owned());
+        }
+        FileSummary { item: file.item, path, summary }
+    })
+    .await?;
+    Ok(DiffSummaries { project_root, files, warnings })
+}
+
+struct Comparison<File> {
+    project_root: String,
+    files: Vec<File>,
+    warnings: Vec<String>,
+}
+
+/// `describe` gets each file that differs, with its path from the project.
+async fn compare<File: Send + 'static>(
+    call: &Call,
+    DiffRequest { items, upstream }: DiffRequest,
+    describe: fn(String, planner::FileDiff) -> File,
+) -> Result<Comparison<File>> {
+    let reader = Reader::of(call).await?;
     let sources = match upstream {
         true => Some(
-            call.unless_abandoned(asking_for_trust(&call, || {
-                download_installed(&call, &reader, items.clone())
+            call.unless_abandoned(asking_for_trust(call, || {
+                download_installed(call, &reader, items.clone())
             }))
             .await?,
         ),
         false => None,
     };
-    let items = typed_names::offline(&call, &reader, items).await?;
+    let items = typed_names::offline(call, &reader, items).await?;
     let work = move |context: &planner::Context<'_>| {
         let (diffs, warnings) = match &sources {
             Some(sources) => planner::upstream_diffs(context, sources)?,
             None => planner::local_diffs(context, &planner::installed_ids(context, &items)?)?,
         };
-        let files = diffs.into_iter().map(|file| {
-            let path = path_from_project(context.location, &file.path);
-            FileDiff {
-                item: file.item,
-                diff: unified_diff(&path, file.base.as_deref(), file.changed.as_deref()),
-                path,
-            }
-        });
-        Ok(Diffs {
+        let files = diffs
+            .into_iter()
+            .map(|file| describe(path_from_project(context.location, &file.path), file));
+        Ok(Comparison {
             project_root: context.location.dir.to_string(),
             files: files.collect(),
             warnings,

@@ -12,6 +12,7 @@ mod init;
 mod inspect;
 mod maintain;
 mod recover;
+mod resolve;
 mod setup;
 mod status;
 mod theme;
@@ -45,6 +46,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::MoveItem(request) => handle(call, request, maintain::move_item),
         Requested::Restore(request) => handle(call, request, maintain::restore),
         Requested::RemoveUnused(request) => handle(call, request, maintain::remove_unused),
+        Requested::Resolve(request) => handle(call, request, resolve::run),
 
         Requested::Inspect(request) => handle(call, request, inspect::run),
         Requested::Status(request) => handle(call, request, status::run),
@@ -52,6 +54,9 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::Diff(request) => handle(call, request, compare::diff),
         Requested::Log(request) => handle(call, request, status::log),
         Requested::Unused(request) => handle(call, request, status::unused),
+        Requested::DiffSummary(request) => handle(call, request, compare::diff_summary),
+        Requested::MarkedFiles(request) => handle(call, request, resolve::marked_files),
+        Requested::ReadMarkers(request) => handle(call, request, resolve::read_markers),
 
         Requested::Search(request) => handle(call, request, catalog::search),
         Requested::Item(request) => handle(call, request, catalog::item),

@@ -11,7 +11,7 @@ use wensity_proto::v1::{
 };
 
 use crate::call::Call;
-use crate::change::{command, path_from_project};
+use crate::change::{command, path_from_project, place};
 use crate::scope::Reader;
 
 pub(super) async fn run(call: Arc<Call>, _: StatusRequest) -> Result<Status> {
@@ -43,6 +43,7 @@ fn status(context: &Context<'_>, scope: StatusScope) -> Result<Status> {
                 path: shown(path),
                 state: state(*file),
                 moved_from: project.moved_from.get(path).map(shown),
+                places: project.conflicts.get(path).into_iter().flatten().map(place).collect(),
             });
             ItemStatus {
                 id: item.id.clone(),

@@ -83,6 +83,7 @@ fn every_command_follows_the_file() {
     exit 0
     --- stdout
       ~ src/pill.tsx   your edits kept
+          Chip: -px-2 +px-3
 
     Updated @acme/chip in [TIME]
     --- stderr

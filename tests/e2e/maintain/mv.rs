@@ -34,6 +34,7 @@ fn the_file_its_record_and_its_importer_move_and_an_update_follows() {
     exit 0
     --- stdout
       ~ src/kit/pill.tsx   your edits kept
+          Chip: -px-2 +px-3
 
     Updated @acme/chip in [TIME]
     --- stderr

@@ -57,6 +57,7 @@ fn an_edit_and_an_upstream_change_are_shown_and_then_merged() {
     exit 0
     --- stdout
       ~ src/components/ui/chip.tsx   your edits kept
+          Chip: -px-2 +px-3
 
     Updated @acme/chip in [TIME]
     --- stderr
@@ -114,11 +115,12 @@ fn a_true_conflict_is_known_at_plan_time_and_gets_markers_once() {
     exit 3
     --- stdout
       ! src/components/ui/chip.tsx   kept: settle its conflict markers, then update again
+          src/components/ui/chip.tsx:5 in tones
 
     Updated the record of what is installed in [TIME]
     --- stderr
     error: your edits and the registry's changes conflict
-      hint: settle the `<<<<<<<` markers in the files marked `!`, or go back with `wensity undo`
+      hint: settle them with `wensity resolve`, or go back with `wensity undo`
     ");
     assert_eq!(world.read(CHIP_FILE), marked);
     assert_eq!(world.ok("outdated")["items"][0]["id"], "@acme/chip");
@@ -206,10 +208,13 @@ fn a_missing_base_or_a_vanished_item_does_not_stop_the_others() {
     --- stdout
       = src/components/ui/chip.tsx   kept: the copy of it as installed is missing from `.wensity/base`; restore that from git, or pass `--overwrite`
       ~ src/components/ui/fine.tsx
+          next: new export
+          name: removed export
 
     Updated @acme/chip, @acme/fine in [TIME]
     --- stderr
     warning: @acme/gone was left as it is: no item `gone` in @acme
+    warning: `src/components/ui/fine.tsx` no longer has the export `name`; no use was found
     ");
     assert_eq!(world.read("src/components/ui/fine.tsx"), "export const next = 2\n");
     assert_eq!(world.read(CHIP_FILE), CHIP.replace("bg-muted", "bg-mine"));
@@ -258,7 +263,7 @@ fn an_agent_updates_removes_and_undoes_without_seeing_source() {
     let world = world();
     let mut mcp = world.mcp();
     let before = sources(&world);
-    world.publish(&ui_item("chip", &CHIP.replace("px-2", "px-canary")));
+    world.publish(&ui_item("chip", &CHIP.replace("<span", "<span title=\"canary\"")));
     for arguments in [
         json!({ "action": "update" }),
         json!({ "action": "remove", "items": ["chip"] }),
@@ -271,7 +276,7 @@ fn an_agent_updates_removes_and_undoes_without_seeing_source() {
             json!({ "planToken": plan["structuredContent"]["planToken"] }),
         );
         assert_eq!(install["structuredContent"]["action"], arguments["action"], "{plan:#}");
-        assert!(!format!("{plan}{install}").contains("px-canary"));
+        assert!(!format!("{plan}{install}").contains("canary"));
     }
     assert!(sources(&world) == before);
     let log = world.ok("log");

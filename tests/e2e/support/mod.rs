@@ -3,6 +3,7 @@ pub(crate) mod feed;
 mod mcp;
 mod run;
 mod server;
+mod terminal;
 mod world;
 
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 pub(crate) use self::mcp::Mcp;
 pub(crate) use self::run::{Run, Running};
 pub(crate) use self::server::{Reply, Server};
+pub(crate) use self::terminal::Terminal;
 pub(crate) use self::world::World;
 
 /// A one-file `registry:ui` item.

@@ -34,6 +34,7 @@ pub use commands::init::{InitOptions, init};
 pub use commands::log::{LogEntry, log};
 pub use commands::move_item::move_item;
 pub use commands::remove::{RemoveOptions, remove, remove_unused};
+pub use commands::resolve::{MarkedFile, ResolveOptions, SettledFile, marked_files, resolve};
 pub use commands::restore::{RestoreOptions, restore};
 pub use commands::setup::{
     Agent, HUB_PORT, Homes, NPM_PACKAGE, SetupOptions, offers_hub, setup_project, setup_user,

@@ -142,6 +142,7 @@ pub enum ChangeKind {
     Restore,
     Undo,
     Setup,
+    Resolve,
 }
 
 impl ChangeKind {
@@ -157,6 +158,7 @@ impl ChangeKind {
             Self::Restore => "restore",
             Self::Undo => "undo",
             Self::Setup => "setup",
+            Self::Resolve => "resolve",
         }
     }
 }

@@ -7,6 +7,8 @@ pub(crate) mod init;
 pub(crate) mod log;
 pub(crate) mod move_item;
 pub(crate) mod remove;
+mod removed_features;
+pub(crate) mod resolve;
 pub(crate) mod restore;
 pub(crate) mod setup;
 pub(crate) mod status;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use wensity_base::{Code, Error, ItemId, RelPath, Result, paths};
 use wensity_project::record::{Bases, FILE_NAME, Ownership};
 use wensity_project::{Location, Manager};
+use wensity_source::conflicts::{self, Conflict};
 
 use crate::imports::{ImportIndex, unused_items};
 use crate::packages::{Packages, Section, Spec};
@@ -48,6 +49,8 @@ pub struct ProjectStatus {
     pub missing: MissingPackages,
     /// For each file that the user has moved by hand, its path in the lockfile.
     pub moved_from: BTreeMap<RelPath, RelPath>,
+    /// Of each file that has conflict markers.
+    pub conflicts: BTreeMap<RelPath, Vec<Conflict>>,
 }
 
 pub fn status(context: &Context<'_>) -> Result<(Vec<ItemStatus>, MissingPackages)> {
@@ -129,7 +132,13 @@ fn project_status(snapshot: &Snapshot<'_>, scope: StatusScope) -> Result<Project
         let state = files.iter().map(|(_, state)| *state).max().unwrap_or(FileState::Clean);
         items.push(ItemStatus { id: id.to_string(), state, files });
     }
+    let mut conflicts = BTreeMap::new();
+    for (path, _) in seen.into_iter().filter(|(_, state)| *state == FileState::Conflicted) {
+        let text = snapshot.current(path)?.unwrap_or_default();
+        conflicts.insert(path.clone(), conflicts::find(path.as_str(), &text));
+    }
     Ok(ProjectStatus {
+        conflicts,
         location: snapshot.context.location.clone(),
         items,
         missing: missing(snapshot)?,

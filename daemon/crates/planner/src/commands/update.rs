@@ -6,6 +6,7 @@ use wensity_base::{RelPath, Result};
 use wensity_registry::Role;
 
 use super::add::record_registries;
+use super::removed_features;
 use crate::builder::PlanBuilder;
 use crate::install::{Job, Mode, install};
 use crate::render::render;
@@ -43,6 +44,8 @@ pub fn update(context: &Context<'_>, sources: &Sources, options: UpdateOptions) 
         jobs.push(Job::new(&plan, item, mode));
     }
     install(&mut plan, jobs)?;
+    let removed = removed_features::warnings(&plan);
+    plan.warnings.extend(removed);
     name_only_what_changed(&mut plan);
     plan.finish(ChangeKind::Update)
 }

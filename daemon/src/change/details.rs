@@ -1,0 +1,58 @@
+//! The parts of a report that take parsing: what an update does to each file, and where the conflicts stand.
+
+use wensity_planner::{Action, ChangeKind, ConflictKind, Plan, PlannedFile};
+use wensity_proto::v1::ConflictPlace;
+use wensity_source::conflicts::{self, Conflict, Side};
+use wensity_source::summary::summarize;
+
+use crate::call::blocking;
+
+/// For each of the plan's files. Only an update has any.
+pub(super) async fn summaries(kind: ChangeKind, plan: &Plan) -> Vec<Vec<String>> {
+    let is_changed = |file: &&PlannedFile| {
+        kind == ChangeKind::Update && matches!(file.action, Action::Merge | Action::Overwrite)
+    };
+    let files = plan.files.iter().map(|file| Some(file).filter(is_changed).cloned());
+    read_each(files.collect(), |file| {
+        let [old, new] = [&file.current, &file.proposed]
+            .map(|bytes| String::from_utf8_lossy(bytes.as_deref().unwrap_or_default()));
+        // In a conflict, what the registry wants is the news.
+        let old = conflicts::take(&old, Side::Ours);
+        let new = conflicts::take(&new, Side::Theirs);
+        summarize(file.path.as_str(), &old, &new).lines()
+    })
+    .await
+}
+
+/// For each of the plan's conflicts, in the file as it is once the plan has run.
+pub(super) async fn places(plan: &Plan) -> Vec<Vec<ConflictPlace>> {
+    let files = plan.conflicts.iter().map(|conflict| {
+        let has_markers = conflict.kind == ConflictKind::Markers;
+        plan.files.iter().find(|file| has_markers && file.path == conflict.path).cloned()
+    });
+    read_each(files.collect(), |file| {
+        let bytes = if file.action == Action::Skip { &file.current } else { &file.proposed };
+        let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
+        conflicts::find(file.path.as_str(), &text).iter().map(place).collect()
+    })
+    .await
+}
+
+pub(crate) fn place(conflict: &Conflict) -> ConflictPlace {
+    ConflictPlace {
+        line: conflict.line.try_into().unwrap_or(u32::MAX),
+        component: conflict.component.clone(),
+    }
+}
+
+/// Empty if there is nothing to read. A change that is already written is reported even if reading fails.
+async fn read_each<T: Send + 'static>(
+    files: Vec<Option<PlannedFile>>,
+    read: fn(&PlannedFile) -> Vec<T>,
+) -> Vec<Vec<T>> {
+    if files.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    let work = move || Ok(files.iter().map(|it| it.as_ref().map_or_else(Vec::new, read)).collect());
+    blocking(work).await.unwrap_or_default()
+}
