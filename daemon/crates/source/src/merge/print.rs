@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::classes::{Margin, restyle};
+use super::classes::{Margin, restyle, split_like};
 use super::document::{Bracket, Kind, Token};
 use super::layout::{Gap, Group, Layout};
 use super::style::{Style, requote};
@@ -132,13 +132,14 @@ impl<'a> Printer<'a> {
         let (side, at) = strand.source();
         let document = self.versions.of(side);
         let written = document.spelling(at);
-        let spelling = strand.classes.as_deref().unwrap_or(written);
+        let split = self.split_like_theirs(index);
+        let spelling = split.as_deref().or(strand.classes.as_deref()).unwrap_or(written);
         let has_our_quotes = side == Side::Ours && written.get(..1) == spelling.get(..1);
         let has_our_lines = side == Side::Ours
             && document.indent(at) == indent
             && second_indent(written) == second_indent(spelling);
         if has_our_quotes && (has_our_lines || !spelling.contains('\n')) {
-            return spelling.into();
+            return spelling.to_owned().into();
         }
         let in_tag = self.layout.group(index).is_some_and(|it| it.bracket == Bracket::Attributes);
         let quotes = if in_tag && !spelling.starts_with('{') {
@@ -151,6 +152,20 @@ impl<'a> Printer<'a> {
             Margin { indent, level: &level, starts_line: self.layout.gaps[index].breaks() };
         restyle(spelling, quotes.filter(|_| !has_our_quotes), (!has_our_lines).then_some(margin))
             .into()
+    }
+
+    /// A merged list in the several strings into which they have split it, if it stands in a call as theirs does.
+    fn split_like_theirs(&self, index: usize) -> Option<String> {
+        let Versions { base, theirs, .. } = self.versions;
+        let strand = &self.strands[index];
+        let at = strand.theirs?;
+        let before = &self.token(index.checked_sub(1)?).key;
+        let is_argument = matches!(before.as_str(), "(" | "[" | ",")
+            && *before == theirs.tokens[at - 1].key
+            && self.strands.get(index + 1)?.token(self.versions).kind == Kind::Comma
+            && theirs.tokens[at + 1].kind == Kind::Comma;
+        let merged = strand.classes.as_deref().filter(|_| is_argument)?;
+        split_like(merged, base.spelling(strand.base?), theirs.spelling(at), theirs.class_rules)
     }
 
     fn unguarded(&self, written: &'a str, side: Side) -> &'a str {

@@ -116,9 +116,11 @@ fn named_selector(selector: &str) -> Option<String> {
 }
 
 pub(super) fn utility(written: &str, rules: ClassRules) -> Cow<'_, str> {
+    let unsigned = written.trim_start_matches('-');
+    let sign = &written[..written.len() - unsigned.len()];
     let renamed = RENAMED.iter().find_map(|(old, new)| {
-        let rest = written.strip_prefix(old).filter(|it| it.is_empty() || it.starts_with('-'))?;
-        Some(Cow::Owned(format!("{new}{rest}")))
+        let rest = unsigned.strip_prefix(old).filter(|it| it.is_empty() || it.starts_with('-'))?;
+        Some(Cow::Owned(format!("{sign}{new}{rest}")))
     });
     let utility = renamed.unwrap_or(written.into());
     if !utility.contains('[') {

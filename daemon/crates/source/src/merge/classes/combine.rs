@@ -5,9 +5,6 @@ use super::class::{Class, has, overridden, position};
 use super::shorthands::{divide_alike, rejoin};
 use super::{ClassRules, set_key};
 
-/// Every class is compared with every other, so a longer list that both sides edited is a conflict.
-const MAX_CLASSES: usize = 400;
-
 pub(super) fn combine(
     base: Vec<Class>,
     ours: Vec<Class>,
@@ -26,9 +23,6 @@ pub(super) fn combine(
 }
 
 fn merge_edits(mut lists: [Vec<Class>; 3], rules: ClassRules) -> Option<Vec<Class>> {
-    if lists.iter().any(|list| list.len() > MAX_CLASSES) {
-        return None;
-    }
     let [_, our_divisions, mut their_divisions] = divide_alike(&mut lists, rules);
     let [base, ours, theirs] = &lists;
     let edits = Edits::new(base, ours, theirs);
@@ -130,12 +124,15 @@ impl<'a> Edits<'a> {
         merged.into_iter().map(respelled).collect()
     }
 
-    /// Moves classes back, as little as it can, until every two rivals are in the order that was meant.
+    /// Moves a class forward wherever it must precede a rival. `None` if the demands go round in a circle.
     fn ranked(&self, mut waiting: Vec<Class>) -> Option<Vec<Class>> {
         let mut ranked = Vec::with_capacity(waiting.len());
         while !waiting.is_empty() {
-            let is_ready = |class: &Class| !waiting.iter().any(|it| self.must_precede(it, class));
-            let next = waiting.iter().position(is_ready)?;
+            let predecessor = |index: &usize| {
+                waiting.iter().position(|it| self.must_precede(it, &waiting[*index]))
+            };
+            let chain = std::iter::successors(Some(0), predecessor).take(waiting.len());
+            let next = chain.last().filter(|last| predecessor(last).is_none())?;
             ranked.push(waiting.remove(next));
         }
         Some(ranked)

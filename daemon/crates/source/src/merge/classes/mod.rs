@@ -10,6 +10,8 @@ mod groups;
 mod shorthands;
 mod spelling;
 mod table;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use self::class::{Class, overridden};
@@ -57,6 +59,20 @@ pub(super) fn merge(
         combine::combine(base.classes(rules), ours.classes(rules), theirs.classes(rules), rules)?;
     let split = if ours.is_split_like(&base) { &theirs } else { &ours };
     Some(model.rewritten(&merged, split, rules))
+}
+
+/// `merged` in as many strings as `theirs` has, if neither it nor `base` was split. The caller knows that the
+/// list stands among arguments.
+pub(super) fn split_like(
+    merged: &str,
+    base: &str,
+    theirs: &str,
+    rules: ClassRules,
+) -> Option<String> {
+    let [merged, base, theirs] = [merged, base, theirs].map(Spelling::read);
+    let is_new_split = merged.is_split_like(&base) && !theirs.is_split_like(&base);
+    (is_new_split && base.is_one_string())
+        .then(|| theirs.rewritten(&merged.classes(rules), &theirs, rules))
 }
 
 /// The classes as written.

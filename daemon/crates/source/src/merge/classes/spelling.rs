@@ -114,6 +114,10 @@ impl<'a> Spelling<'a> {
         classes
     }
 
+    pub(super) fn is_one_string(&self) -> bool {
+        self.strings.len() == 1
+    }
+
     pub(super) fn is_split_like(&self, other: &Self) -> bool {
         self.strings.len() == other.strings.len()
     }

@@ -1,4 +1,4 @@
-//! Tailwind's utilities, by what they set. `tests/classes.rs` holds this against tailwind-merge.
+//! Tailwind's utilities, by what they set. `tests/oracle.rs` holds this against tailwind-merge.
 
 /// The sides, corners or axes that a utility sets. The low four bits are physical, and each of the
 /// next four is the logical counterpart of one of them.
@@ -7,7 +7,7 @@ pub(super) type Parts = u16;
 pub(super) const WHOLE: Parts = Parts::MAX;
 
 pub(super) fn physical(parts: Parts) -> Parts {
-    (parts | parts >> 4) & 0xf
+    (parts | (parts & 0xf0) >> 4) & !0xf0
 }
 
 /// The ending of a name, and the parts that it selects.
@@ -57,6 +57,17 @@ const DIVIDED: &[(&str, Endings, &str, &str)] = &[
     ("overflow-", AXES, "auto hidden clip visible scroll", "overflow"),
     ("overscroll-", AXES, "auto contain none", "overscroll"),
     ("translate-", AXES, "<step> full", "translate"),
+];
+
+#[rustfmt::skip]
+const MASK_GRADIENTS: Endings = &[
+    ("l", 0x01), ("r", 0x02), ("t", 0x04), ("b", 0x08), ("x", 0x03), ("y", 0x0c),
+    ("linear", 0x100), ("radial", 0x200), ("conic", 0x400),
+];
+/// Each stop of a mask's gradient, with the families of its position and its colour.
+const MASK_STOPS: [(&str, &str, &str); 2] = [
+    ("from", "mask-from-position", "mask-from-color"),
+    ("to", "mask-to-position", "mask-to-color"),
 ];
 
 /// A family, its values, and the name of each part.
@@ -122,9 +133,7 @@ const OWN_FAMILY: &[(&str, &str)] = &[
       font-stretch forced-color-adjust grid-flow hyphens mask-clip mask-origin mask-type \
       mask-linear mask-radial mask-conic mask-radial-at mix-blend origin perspective-origin \
       placeholder pointer-events scheme scrollbar-gutter scrollbar-thumb scrollbar-track whitespace \
-      will-change wrap mask-t-from mask-t-to mask-r-from mask-r-to mask-b-from mask-b-to \
-      mask-l-from mask-l-to mask-x-from mask-x-to mask-y-from mask-y-to mask-linear-from \
-      mask-linear-to mask-radial-from mask-radial-to mask-conic-from mask-conic-to", "<any>"),
+      will-change wrap", "<any>"),
 ];
 
 /// Names that share a family: the names, their values and the family.
@@ -165,7 +174,7 @@ const SHARED_FAMILY: &[(&str, &str, &str)] = &[
     ("text", "wrap nowrap balance pretty", "text-wrap"),
     ("text", "<any>", "text-color"),
     ("font", "thin extralight light normal medium semibold bold extrabold black <[weight]>", "font-weight"),
-    ("font", "<any>", "font-family"),
+    ("font", "<name> <[family]>", "font-family"),
     ("decoration", LINE, "decoration-style"),
     ("decoration", "auto from-font <number> <[length]>", "decoration-thickness"),
     ("decoration", "<any>", "decoration-color"),
@@ -185,6 +194,8 @@ const SHARED_FAMILY: &[(&str, &str, &str)] = &[
     ("mask-size", "<[]>", "mask-size"),
     ("mask", "add subtract intersect exclude", "mask-composite"),
     ("mask", "alpha luminance match", "mask-mode"),
+    ("mask", "circle ellipse", "mask-shape"),
+    ("mask-no-clip", ".", "mask-clip"),
     ("from", STOP, "from-position"),
     ("via", STOP, "via-position"),
     ("to", STOP, "to-position"),
@@ -258,6 +269,13 @@ pub(super) fn rows() -> Vec<Row> {
     for &(start, endings, values, family) in DIVIDED {
         for &(ending, parts) in endings {
             add(format!("{start}{ending}").trim_end_matches('-'), values, family, parts);
+        }
+    }
+    for (stop, positions, colours) in MASK_STOPS {
+        for &(gradient, parts) in MASK_GRADIENTS {
+            let name = format!("mask-{gradient}-{stop}");
+            add(&name, "<number> <percent> <[length]>", positions, parts);
+            add(&name, "<any>", colours, parts);
         }
     }
     rows

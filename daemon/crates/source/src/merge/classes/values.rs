@@ -21,6 +21,8 @@ pub(super) fn fits(pattern: &str, value: &str) -> bool {
     };
     match pattern {
         "<any>" => !value.is_empty(),
+        "<name>" => !value.is_empty() && arbitrary.is_none(),
+        "<[family]>" => is(&["family-name"], |_| false),
         "<number>" => is_number(value),
         "<percent>" => value.strip_suffix('%').is_some_and(is_number),
         "<step>" => value == "px" || is_number(value) || arbitrary.is_some(),

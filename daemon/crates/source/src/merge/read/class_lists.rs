@@ -10,6 +10,17 @@ use crate::merge::classes::{self, ClassRules};
 use crate::merge::document::{Kind, Token};
 use crate::script::class_sites::{self, Site};
 
+/// Each class of a list is compared with every other, so a longer list stays the strings that it is.
+const MAX_CLASSES: usize = 400;
+
+pub(super) fn is_within_limit(spelling: &str) -> bool {
+    spelling
+        .split([' ', '\t', '\n', ','])
+        .filter(|word| !word.is_empty())
+        .nth(MAX_CLASSES)
+        .is_none()
+}
+
 pub(super) fn token(text: &str, span: Range<usize>, rules: ClassRules) -> Token {
     Token::new(span.clone(), classes::key(&text[span], rules), Kind::Classes)
 }
@@ -79,6 +90,11 @@ impl<'t> ClassStrings<'t> {
             let is_attribute = before == "{" && key(end) == "}" && key(start - 2) == "=";
             lists.push(if is_attribute { start - 1..end + 1 } else { start..end });
         }
+        lists.retain(|list| {
+            is_within_limit(
+                &self.text[tokens[list.start].span.start..tokens[list.end - 1].span.end],
+            )
+        });
         lists
     }
 

@@ -61,7 +61,8 @@ fn fold_apply(text: &str, statement: &[Token], rules: ClassRules) -> Option<Vec<
     };
     let span = classes.first()?.span.start..classes[..count].last()?.span.end;
     let spelling = &text[span.clone()];
-    let is_plain = !spelling.contains("/*")
+    let is_plain = class_lists::is_within_limit(spelling)
+        && !spelling.contains("/*")
         && !spelling.contains('\\')
         && !spelling.starts_with(['"', '\'', '`'])
         && matches!(end.key.as_str(), ";" | "}");

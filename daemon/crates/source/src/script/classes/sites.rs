@@ -83,6 +83,14 @@ fn is_class_name(name: &str) -> bool {
     name == "className" || name.ends_with("ClassName")
 }
 
+/// Whether a method's result has the classes of the array or string that it is called on.
+fn keeps_classes(method: &str, call: &CallExpression<'_>) -> bool {
+    match (method, call.arguments.first()) {
+        ("join", Some(Argument::StringLiteral(separator))) => separator.value == " ",
+        _ => matches!(method, "filter" | "trim"),
+    }
+}
+
 impl Finder<'_> {
     fn site(&mut self, range: Range<usize>) -> &mut Site {
         let has_markers = range.start < self.marked_until;
@@ -203,7 +211,7 @@ impl Finder<'_> {
             }
             Expression::CallExpression(call) => {
                 if let Expression::StaticMemberExpression(method) = &call.callee
-                    && matches!(method.property.name.as_str(), "join" | "filter" | "trim")
+                    && keeps_classes(&method.property.name, call)
                 {
                     self.classes(&method.object);
                 }
