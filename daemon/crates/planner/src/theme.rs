@@ -17,6 +17,18 @@ pub fn read_sheet(draft: &Draft<'_>, project: &Project, path: &Utf8Path) -> Resu
     })
 }
 
+/// The text of the stylesheet at `path`, and of the workspace's files that it imports itself.
+pub(crate) fn stylesheet_texts(
+    draft: &Draft<'_>,
+    project: &Project,
+    path: &Utf8Path,
+) -> Vec<String> {
+    let text = draft.text(path).ok().flatten().unwrap_or_default();
+    let addresses = wensity_source::css::imports(&text).unwrap_or_default();
+    let files = addresses.iter().filter_map(|address| imported(draft, project, path, address));
+    files.filter_map(|file| draft.text(&file).ok()?).chain([text]).collect()
+}
+
 /// Tries what bundlers try: a relative path even without `./`, an alias, and each with `.css`.
 pub(crate) fn imported(
     draft: &Draft<'_>,

@@ -7,7 +7,6 @@ use wensity_base::{Code, Error, ItemId, RelPath, Result};
 use wensity_project::record::{FileRecord, Holders, Ownership, base_hash};
 use wensity_project::{Family, without_script_extension};
 use wensity_registry::Role;
-use wensity_source::merge::same_code;
 use wensity_source::script::is_script;
 
 use crate::builder::PlanBuilder;
@@ -146,7 +145,7 @@ fn record(plan: &mut PlanBuilder<'_>, item: Rendered<'_>, holders: &Holders) -> 
     for file in &job.item.files {
         let is_ours = job.new.files.get(&file.path).is_some_and(|it| it.ownership.may_delete());
         let (false, Some(current)) = (is_ours, plan.current(&file.path)?) else { continue };
-        let is_same = same_code(file.path.as_str(), &current, &file.text);
+        let is_same = plan.merger().same_code(file.path.as_str(), &current, &file.text);
         let reason = if is_same { Reason::Adopted } else { Reason::AdoptedWithDifferences };
         plan.leave(&file.path, &reason, None)?;
         let record = match holders.get(&file.path).filter(|_| !is_same) {

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use wensity_base::{RelPath, Result};
 use wensity_project::record::{ItemRecord, Ownership, base_hash};
 use wensity_registry::Role;
-use wensity_source::merge::{formatted_like, same_code};
 use wensity_source::text::normalize;
 
 use crate::install::content_hash;
@@ -49,7 +48,7 @@ pub fn local_diffs(context: &Context<'_>, ids: &[String]) -> Result<(Vec<FileDif
                 Some(base) => diffs.push(FileDiff {
                     item: id.to_string(),
                     path: path.clone(),
-                    base: Some(plainest_base(path, base, changed.as_deref())),
+                    base: Some(plainest_base(&snapshot, path, base, changed.as_deref())),
                     changed,
                 }),
                 None => warnings.push(missing_base(&snapshot, path)),
@@ -60,11 +59,16 @@ pub fn local_diffs(context: &Context<'_>, ids: &[String]) -> Result<(Vec<FileDif
 }
 
 /// The base as it is, or as the user's formatter would have it if that leaves fewer lines that differ.
-fn plainest_base(path: &RelPath, base: String, current: Option<&str>) -> String {
+fn plainest_base(
+    snapshot: &Snapshot<'_>,
+    path: &RelPath,
+    base: String,
+    current: Option<&str>,
+) -> String {
     let Some(current) = current else { return base };
     let lines: HashSet<&str> = current.lines().collect();
     let differing = |text: &str| text.lines().filter(|line| !lines.contains(line)).count();
-    let formatted = formatted_like(path.as_str(), current, &base);
+    let formatted = snapshot.merger().formatted_like(path.as_str(), current, &base);
     if differing(&formatted) < differing(&base) { formatted } else { base }
 }
 
@@ -148,7 +152,8 @@ fn changed_files(
     let mut diffs = Vec::new();
     for file in &item.files {
         let recorded = record.files.get(&file.path);
-        let says_the_same = |text: &str| same_code(file.path.as_str(), text, &file.text);
+        let says_the_same =
+            |text: &str| snapshot.merger().same_code(file.path.as_str(), text, &file.text);
         // Of an unchanged item, a file is not behind if it was never installed, has been deleted, or only has
         // its imports where the user has moved things.
         let is_settled = !is_item_changed

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use camino::Utf8PathBuf;
 use wensity_base::{Code, Error, Hash, ItemId, RelPath, Result};
 use wensity_project::record::{FileRecord, Holders, ItemRecord, Ownership, base_hash};
-use wensity_source::merge::same_code;
 
 use crate::builder::PlanBuilder;
 use crate::history::{ChangedFile, History, HistoryEntry};
@@ -243,7 +242,8 @@ fn holds_edits(
     for step in taken_back {
         let is_as_left = match &found_next {
             Some(text) => {
-                let is_same_code = |left: String| same_code(path.as_str(), &left, text);
+                let is_same_code =
+                    |left: String| snapshot.merger().same_code(path.as_str(), &left, text);
                 step.file.after == Some(base_hash(text))
                     || step.entry.after(snapshot, step.file).is_some_and(is_same_code)
             }

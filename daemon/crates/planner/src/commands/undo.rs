@@ -13,7 +13,7 @@ use std::sync::Arc;
 use wensity_base::{Code, Error, ItemId, RelPath, Result};
 use wensity_project::record::base_hash;
 use wensity_source::css::{self, RecordedPiece};
-use wensity_source::merge::{merge, revert_around, same_code};
+use wensity_source::merge::revert_around;
 
 use crate::builder::PlanBuilder;
 use crate::history::{ChangedFile, EntryKind, History, HistoryEntry, NewEntry};
@@ -135,10 +135,10 @@ fn reversal(
     let before = match before.map(str::from_utf8) {
         Some(Ok(before)) => before,
         // The file goes, or is not text: only its formatting may be lost.
-        _ if same_code(path.as_str(), &after, current) => return Ok(exact),
+        _ if plan.merger().same_code(path.as_str(), &after, current) => return Ok(exact),
         _ => return Ok(Reversal::Impossible),
     };
-    let merged = merge(path.as_str(), &after, current, before);
+    let merged = plan.merger().merge(path.as_str(), &after, current, before);
     let clean = (merged.conflicts == 0).then_some(merged.text);
     let text = clean
         .or_else(|| without_added_css(plan, &file.path, [before, &after, current]))

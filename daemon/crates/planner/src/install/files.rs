@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use wensity_base::{Hash, ItemId, RelPath, Result};
 use wensity_project::record::{FileRecord, Ownership, base_hash};
-use wensity_source::merge::{merge, same_code};
 
 use super::decide::{Arrival, Decision, OnDisk, Recorded, Situation, Upstream, decide};
 use super::namesakes::Namesakes;
@@ -180,7 +179,10 @@ fn assess(
         }
         // An update replaces such a file even if the registry has only reformatted its version.
         LocalState::Pristine if mode == Mode::Update => OnDisk::Other(LocalState::Pristine),
-        _ if snapshot.current(path)?.is_some_and(|it| same_code(path.as_str(), &it, text)) => {
+        _ if snapshot
+            .current(path)?
+            .is_some_and(|it| snapshot.merger().same_code(path.as_str(), &it, text)) =>
+        {
             OnDisk::SameAsUpstream
         }
         state => OnDisk::Other(state),
@@ -203,7 +205,7 @@ fn yield_to(
     own: Option<&FileRecord>,
 ) -> Option<FileRecord> {
     let is_same_path = claim.file.path == file.path;
-    if is_same_path && same_code(file.path.as_str(), &claim.file.text, &file.text) {
+    if is_same_path && plan.merger().same_code(file.path.as_str(), &claim.file.text, &file.text) {
         return Some(claim.record.clone());
     }
     let first = &claim.id;
@@ -244,7 +246,7 @@ fn merge_into(plan: &mut PlanBuilder<'_>, file: &RenderedFile, base: Hash) -> Re
     let current = plan.current(path)?.unwrap_or_default();
     // Only a reformatted file gets here without its base, and it says the same.
     let base = plan.base(path, base).unwrap_or_else(|| current.clone());
-    let merged = merge(path.as_str(), &base, &current, text);
+    let merged = plan.merger().merge(path.as_str(), &base, &current, text);
     let reason = match (merged.conflicts, is_edited) {
         (0, true) => "your edits kept",
         (0, false) => "your formatting kept",

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use wensity_base::{Hash, RelPath, Result, limits};
+use wensity_project::Family;
 use wensity_project::record::base_hash;
-use wensity_source::merge::{has_conflict_markers, same_code};
+use wensity_source::merge::{Merger, has_conflict_markers};
 
 use super::Snapshot;
+use crate::theme::stylesheet_texts;
 
 /// A file on the disk beside its base.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,9 +39,31 @@ struct Question {
     base: Hash,
     current: Hash,
     extension: String,
+    merger: Merger,
 }
 
 impl Snapshot<'_> {
+    /// What compares and merges this project's files.
+    pub(crate) fn merger(&self) -> Merger {
+        *self.merger.get_or_init(|| match self.has_own_spacing() {
+            true => Merger::with_own_spacing(),
+            false => Merger::default(),
+        })
+    }
+
+    /// Whether the theme may have changed Tailwind's spacing scale. In doubt it has, and fewer classes are equal.
+    fn has_own_spacing(&self) -> bool {
+        let layout = self.project.layout(&self.draft, Family::Shadcn);
+        let config = layout.tailwind_config.and_then(|path| self.draft.text(&path).ok()?);
+        let sets_spacing = |css: &String| {
+            let values =
+                css.split("--spacing:").skip(1).filter_map(|after| after.split([';', '}']).next());
+            values.map(str::trim).any(|value| !["0.25rem", ".25rem"].contains(&value))
+        };
+        config.is_some_and(|text| text.contains("spacing:"))
+            || stylesheet_texts(&self.draft, &self.project, &layout.css).iter().any(sets_spacing)
+    }
+
     pub(crate) fn base(&self, path: &RelPath, hash: Hash) -> Option<String> {
         self.bases.read(&self.draft, path, hash)
     }
@@ -57,12 +81,12 @@ impl Snapshot<'_> {
             return Ok(LocalState::WithMarkers);
         }
         let extension = path.as_path().extension().unwrap_or_default().to_owned();
-        let question = Question { base, current, extension };
+        let question = Question { base, current, extension, merger: self.merger() };
         if known_to_be_reformatted().contains(&question) {
             return Ok(LocalState::Reformatted);
         }
         let Some(base) = self.base(path, base) else { return Ok(LocalState::BaseLost) };
-        if !same_code(path.as_str(), &base, text) {
+        if !self.merger().same_code(path.as_str(), &base, text) {
             return Ok(LocalState::Edited);
         }
         let mut known = known_to_be_reformatted();

@@ -5,10 +5,13 @@ mod lookup;
 mod members;
 mod moves;
 
+use std::cell::OnceCell;
+
 use camino::Utf8Path;
 use wensity_base::{Code, RelPath, Result};
 use wensity_project::record::{Bases, Items, Record, StoredRecord};
 use wensity_project::{Draft, Project};
+use wensity_source::merge::Merger;
 
 pub(crate) use self::edits::LocalState;
 pub(crate) use self::members::Members;
@@ -28,6 +31,7 @@ pub(crate) struct Snapshot<'a> {
     pub record: Record,
     pub moves: Moves,
     pub bases: Bases,
+    merger: OnceCell<Merger>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -48,6 +52,7 @@ impl<'a> Snapshot<'a> {
             record,
             moves,
             bases,
+            merger: OnceCell::new(),
         })
     }
 

@@ -1,14 +1,13 @@
-//! Finds what one side changed, as runs of tokens.
+//! Lines up two sequences, and two sides' changes to a third.
 
+use std::hash::Hash;
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::document::{Document, Kind, Token};
-use super::pieces;
-
-/// The tokens of an item that would fit on a line.
-const SHORT_ITEM: usize = 12;
+/// Past this a diff is still right, but its hunks are larger and conflict sooner.
+const MOST_TIME: Duration = Duration::from_secs(1);
 
 /// `old` in the base became `new`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,112 +16,76 @@ pub(super) struct Hunk {
     pub new: Range<usize>,
 }
 
-impl Hunk {
-    pub(super) fn shifted(self, old: usize, new: usize) -> Self {
-        Self {
-            old: old + self.old.start..old + self.old.end,
-            new: new + self.new.start..new + self.new.end,
-        }
+/// The positions of the elements that the two have in common, in order.
+pub(super) fn matches<T: Ord + Hash>(old: &[T], new: &[T]) -> Vec<(usize, usize)> {
+    if old == new {
+        return (0..old.len()).zip(0..new.len()).collect();
     }
-
-    pub(super) fn is_one_for_one(&self) -> bool {
-        self.old.len() == 1 && self.new.len() == 1
-    }
+    let operations = capture_diff_slices_deadline(
+        Algorithm::Patience,
+        old,
+        new,
+        Some(Instant::now() + MOST_TIME),
+    );
+    let equal = operations.into_iter().filter(|operation| operation.tag() == DiffTag::Equal);
+    equal.flat_map(|operation| operation.old_range().zip(operation.new_range())).collect()
 }
 
-pub(super) fn diff<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<Hunk> {
-    let mut hunks: Vec<Hunk> = Vec::new();
-    let (mut old_at, mut new_at) = (0, 0);
-    for operation in capture_diff_slices(Algorithm::Patience, old, new) {
-        let old = old_at..old_at + operation.old_range().len();
-        let new = new_at..new_at + operation.new_range().len();
-        (old_at, new_at) = (old.end, new.end);
-        match hunks.last_mut() {
-            _ if operation.tag() == DiffTag::Equal => {}
-            Some(last) if last.old.end == old.start => {
-                (last.old.end, last.new.end) = (old.end, new.end);
-            }
-            _ => hunks.push(Hunk { old, new }),
+/// All that lies between `matches`, in sequences of these lengths.
+pub(super) fn hunks_between(
+    matches: impl IntoIterator<Item = (usize, usize)>,
+    old_length: usize,
+    new_length: usize,
+) -> Vec<Hunk> {
+    let mut hunks = Vec::new();
+    let mut next = (0, 0);
+    for (old, new) in matches.into_iter().chain([(old_length, new_length)]) {
+        if (old, new) != next {
+            hunks.push(Hunk { old: next.0..old, new: next.1..new });
         }
+        next = (old + 1, new + 1);
     }
     hunks
 }
 
-pub(super) fn align(old: &Document, new: &Document) -> Vec<Hunk> {
-    let mut hunks = pieces::differences(old, new);
-    for index in 0..hunks.len() {
-        let floor = index.checked_sub(1).map_or(0, |previous| hunks[previous].old.end);
-        let ceiling = hunks.get(index + 1).map_or(old.tokens.len(), |next| next.old.start);
-        let hunk = &mut hunks[index];
-        let room = (hunk.old.start - floor, ceiling - hunk.old.end);
-        if hunk.old.is_empty() {
-            slide(&new.tokens, room, &mut hunk.new, &mut hunk.old);
-        } else if hunk.new.is_empty() {
-            slide(&old.tokens, room, &mut hunk.old, &mut hunk.new);
-        }
-    }
-    claim_renamed(old, coalesce(old, hunks))
+pub(super) fn diff<T: Ord + Hash>(old: &[T], new: &[T]) -> Vec<Hunk> {
+    hunks_between(matches(old, new), old.len(), new.len())
 }
 
-/// Moves an inserted or deleted run to where it is most nearly whole items. In `a: 1, b: 1,` the
-/// new part could be `1, b:`, and then the other side's change to `a` would land in `b`.
-fn slide(tokens: &[Token], room: (usize, usize), run: &mut Range<usize>, point: &mut Range<usize>) {
-    let same = |a: usize, b: usize| tokens[a].key == tokens[b].key;
-    let up = (1..=room.0).take_while(|step| same(run.start - step, run.end - step)).count();
-    let down = (0..room.1).take_while(|step| same(run.start + step, run.end + step)).count();
-    let cost = |index: usize| {
-        tokens.get(index).map_or(0, |token| token.depth + if token.is_boundary() { 0 } else { 100 })
-    };
-    let (first, length) = (run.start - up, run.len());
-    let steps = (0..=up + down).rev();
-    let best =
-        steps.min_by_key(|step| cost(first + step) + cost(first + step + length)).unwrap_or(up);
-    *run = first + best..first + best + length;
-    *point = point.start - up + best..point.start - up + best;
+/// A stretch of the base that a side changed, and what stands for it on each side.
+pub(super) struct Region {
+    pub base: Range<usize>,
+    pub ours: Range<usize>,
+    pub theirs: Range<usize>,
 }
 
-/// Joins rewrites that only punctuation separates: that it matches is chance.
-fn coalesce(old: &Document, hunks: Vec<Hunk>) -> Vec<Hunk> {
-    let mut joined: Vec<Hunk> = Vec::new();
-    for hunk in hunks {
-        if let Some(last) = joined.last_mut() {
-            let between = &old.tokens[last.old.end..hunk.old.start];
-            let is_rewrite = |hunk: &Hunk| hunk.old.len() > 1;
-            let by_chance =
-                is_rewrite(last) && is_rewrite(&hunk) && !between.iter().any(Token::is_content);
-            if between.is_empty() || by_chance {
-                (last.old.end, last.new.end) = (hunk.old.end, hunk.new.end);
-                continue;
+/// Groups the hunks that overlap or touch.
+pub(super) fn regions(ours: &[Hunk], theirs: &[Hunk]) -> Vec<Region> {
+    let mut hunks: Vec<(usize, &Hunk)> =
+        ours.iter().map(|hunk| (0, hunk)).chain(theirs.iter().map(|hunk| (1, hunk))).collect();
+    hunks.sort_by_key(|(_, hunk)| (hunk.old.start, hunk.old.end));
+    let mut hunks = hunks.into_iter().peekable();
+    // Where each side's latest hunk ends, in the base and on that side.
+    let mut ends = [(0, 0); 2];
+    let place = |ends: [(usize, usize); 2], at: usize| ends.map(|(old, new)| new + at - old);
+    let mut regions = Vec::new();
+    while let Some((side, first)) = hunks.next() {
+        let starts = place(ends, first.old.start);
+        let mut furthest = first;
+        ends[side] = (first.old.end, first.new.end);
+        while let Some((side, next)) = hunks.next_if(|(_, next)| next.old.start <= furthest.old.end)
+        {
+            ends[side] = (next.old.end, next.new.end);
+            if next.old.end > furthest.old.end {
+                furthest = next;
             }
         }
-        joined.push(hunk);
+        let stops = place(ends, furthest.old.end);
+        regions.push(Region {
+            base: first.old.start..furthest.old.end,
+            ours: starts[0]..stops[0],
+            theirs: starts[1]..stops[1],
+        });
     }
-    joined
-}
-
-/// `a: 1` becoming `b: 1` may be one entry removed and another added. So a new name claims the
-/// rest of a short item, and the other side's change to the old value conflicts with it.
-fn claim_renamed(old: &Document, hunks: Vec<Hunk>) -> Vec<Hunk> {
-    let tokens = &old.tokens;
-    let item_end = |hunk: &Hunk| {
-        let (name, rest) = (tokens[hunk.old.clone()].last()?, &tokens[hunk.old.end..]);
-        let is_name = name.kind == Kind::Word && matches!(rest.first()?.key.as_str(), ":" | "=");
-        let ends = |token: &Token| token.depth <= name.depth && token.is_boundary();
-        let length = rest.iter().take(SHORT_ITEM).position(ends);
-        let length = length.or((rest.len() < SHORT_ITEM).then_some(rest.len()))?;
-        is_name.then_some(hunk.old.end + length)
-    };
-    let mut claimed = Vec::new();
-    let mut hunks = hunks.into_iter().peekable();
-    while let Some(mut hunk) = hunks.next() {
-        let mut end = item_end(&hunk).unwrap_or(hunk.old.end);
-        while let Some(next) = hunks.next_if(|next| next.old.start <= end) {
-            end = end.max(item_end(&next).unwrap_or(next.old.end));
-            (hunk.old.end, hunk.new.end) = (next.old.end, next.new.end);
-        }
-        hunk.new.end += end - hunk.old.end;
-        hunk.old.end = end;
-        claimed.push(hunk);
-    }
-    claimed
+    regions
 }

@@ -107,8 +107,6 @@ pub(super) struct Document<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
     pub shape: Vec<Node>,
-    /// How often a key, an attribute or a binding repeats one beside it.
-    pub repeated_names: usize,
     /// The rules under which its class lists got their keys.
     pub class_rules: ClassRules,
 }
@@ -145,7 +143,6 @@ impl<'a> Document<'a> {
             text,
             tokens,
             shape: Vec::new(),
-            repeated_names: 0,
             class_rules: ClassRules::default(),
         })
     }
@@ -154,45 +151,8 @@ impl<'a> Document<'a> {
         self.shape == other.shape && self.firm_keys().eq(other.firm_keys())
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.tokens.iter().map(|token| token.key.as_str())
-    }
-
     fn firm_keys(&self) -> impl Iterator<Item = &str> {
         self.tokens.iter().filter(|token| !token.soft).map(|token| token.key.as_str())
-    }
-
-    /// If the token is a class list among a call's arguments, the spelling of all that are.
-    pub(super) fn class_lists_of_call(&self, index: usize) -> Option<Vec<&str>> {
-        let token = Some(&self.tokens[index]).filter(|it| it.kind == Kind::Classes)?;
-        let opener =
-            token.opener.filter(|&at| self.tokens[at].kind == Kind::Open(Bracket::Call))?;
-        let inside =
-            (opener + 1..self.tokens.len()).take_while(|&at| self.tokens[at].depth >= token.depth);
-        let is_list = |it: &Token| it.kind == Kind::Classes && it.opener == token.opener;
-        Some(inside.filter(|&at| is_list(&self.tokens[at])).map(|at| self.spelling(at)).collect())
-    }
-
-    /// The line of each token, and of the end.
-    pub(super) fn line_numbers(&self) -> Vec<usize> {
-        self.numbered(|index| {
-            self.gap(index).contains('\n') || (index > 0 && self.spelling(index - 1).contains('\n'))
-        })
-    }
-
-    /// The top-level statement of each token, and of the end.
-    pub(super) fn statement_numbers(&self) -> Vec<usize> {
-        self.numbered(|index| {
-            self.tokens.get(index).is_none_or(|it| it.depth == 0 && it.starts_item)
-        })
-    }
-
-    fn numbered(&self, starts_next: impl Fn(usize) -> bool) -> Vec<usize> {
-        let count = |number: &mut usize, index| {
-            *number += usize::from(starts_next(index));
-            Some(*number)
-        };
-        (0..=self.tokens.len()).scan(0, count).collect()
     }
 
     pub(super) fn spelling(&self, index: usize) -> &'a str {

@@ -1,35 +1,34 @@
-//! Compares and merges files by what they say, whatever a formatter did to them.
+//! Compares and merges files by what they say, whatever a formatter or a sorter did to them.
 //!
 //! ```text
-//! read ─► align (base→ours, base→theirs) ─► weave ─► layout ─► print ─► read again and check
+//! forward_ref ─► header (imports, as sets) ─────────────────┬─► scopes ─► clean, or conflict markers
+//!             └► read ─► tree ─► weave ─► layout ─► print ──┘
 //! ```
 //!
-//! What fails the check, or is in no language known here, is merged by lines.
+//! Only a file that does not parse, or is in no language known here, is merged by lines.
 
 mod align;
 mod classes;
 mod document;
-#[allow(dead_code)]
+mod file;
 mod forward_ref;
-#[allow(dead_code)]
 mod header;
 mod layout;
 mod lines;
-mod pieces;
 mod print;
 mod read;
-#[allow(dead_code)]
 mod scopes;
+mod structured;
 mod style;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod weave;
 
+use self::classes::ClassRules;
+use self::file::Parts;
+use self::read::Language;
 use crate::text::{normalize, styled_like};
-use classes::ClassRules;
-use document::Document;
-use read::Language;
-use weave::{Side, Versions, Weave};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Merged {
@@ -44,24 +43,87 @@ impl Merged {
     }
 }
 
-/// Whether two texts differ only in formatting. In doubt, as when one does not parse, they differ.
-pub fn same_code(path: &str, a: &str, b: &str) -> bool {
-    let (a, b) = (normalize(a), normalize(b));
-    let Some(language) = Language::of(path, ClassRules::default()).filter(|_| a != b) else {
-        return a == b;
-    };
-    language.read(&a).is_some_and(|a| language.read(&b).is_some_and(|b| a.says_the_same_as(&b)))
+/// Compares and merges the files of one project. The default is for a project with Tailwind's own scales.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Merger {
+    has_own_spacing: bool,
 }
 
-/// Brings the changes from `base` to `theirs` into `ours`, in the formatting of `ours`.
-pub fn merge(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
-    let (base, local, theirs) = (normalize(base), normalize(ours), normalize(theirs));
-    let merged =
-        merge_normalized(Language::of(path, ClassRules::default()), &base, &local, &theirs);
-    if merged.text == local {
-        return Merged { text: ours.to_owned(), ..merged };
+impl Merger {
+    /// For a project that has changed Tailwind's spacing, where `min-w-32` need not be `min-w-[8rem]`.
+    pub fn with_own_spacing() -> Self {
+        Self { has_own_spacing: true }
     }
-    Merged { text: styled_like(ours, &merged.text), ..merged }
+
+    fn rules(self) -> ClassRules {
+        ClassRules { has_default_spacing: !self.has_own_spacing }
+    }
+
+    /// Whether two texts differ only in formatting, and in the order of classes, imports and exports where that
+    /// has no effect. In doubt, as when one does not parse, they differ.
+    pub fn same_code(self, path: &str, one: &str, other: &str) -> bool {
+        let [one, other] = [one, other].map(normalize);
+        let Some(language) = Language::of(path, self.rules()).filter(|_| one != other) else {
+            return one == other;
+        };
+        let compare = || {
+            let [one, other] =
+                [Parts::of(language, path, &one)?, Parts::of(language, path, &other)?];
+            Some(one.read()?.says_the_same_as(&other.read()?))
+        };
+        compare().unwrap_or(false)
+    }
+
+    /// Brings the changes from `base` to `theirs` into `ours`, in the formatting of `ours`.
+    pub fn merge(self, path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
+        let [base, local, theirs] = [base, ours, theirs].map(normalize);
+        let merged = self.merge_normalized(path, [&base, &local, &theirs]);
+        let text =
+            if merged.text == local { ours.to_owned() } else { styled_like(ours, &merged.text) };
+        Merged { text, ..merged }
+    }
+
+    /// `text` in the formatting of `model`, so that a diff of the two shows only what they say differently.
+    pub fn formatted_like(self, path: &str, model: &str, text: &str) -> String {
+        structured::restyled(self, path, model, text).unwrap_or_else(|| text.to_owned())
+    }
+
+    fn merge_normalized(self, path: &str, texts: [&str; 3]) -> Merged {
+        let [base, ours, theirs] = texts;
+        if base == theirs || ours == theirs {
+            return Merged::clean(ours);
+        }
+        if base == ours {
+            return Merged::clean(theirs);
+        }
+        if let Some(merged) = structured::merge(self, path, texts) {
+            return merged;
+        }
+        let merged = lines::merge(base, ours, theirs);
+        let language = Language::of(path, self.rules());
+        let parses = |text: &str| language.is_some_and(|language| language.read(text).is_some());
+        // A dialect that is not understood here cannot be held to parsing.
+        if merged.conflicts > 0 || !texts.into_iter().any(parses) || parses(&merged.text) {
+            merged
+        } else {
+            lines::mark_differences(base, ours, theirs)
+        }
+    }
+}
+
+/// As [`Merger::same_code`].
+pub fn same_code(path: &str, a: &str, b: &str) -> bool {
+    Merger::default().same_code(path, a, b)
+}
+
+/// As [`Merger::merge`].
+pub fn merge(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
+    Merger::default().merge(path, base, ours, theirs)
+}
+
+/// As [`Merger::formatted_like`].
+pub fn formatted_like(path: &str, model: &str, text: &str) -> String {
+    Merger::default().formatted_like(path, model, text)
 }
 
 /// A merge by lines in which the two sides' changes may stand next to each other, as when the user has added a line
@@ -73,15 +135,6 @@ pub fn revert_around(path: &str, base: &str, ours: &str, theirs: &str) -> Option
     (is_whole && !crate::script::is_script(path)).then(|| styled_like(ours, &text))
 }
 
-/// `text` in the formatting of `model`, so that a diff of the two shows only what they say differently.
-pub fn formatted_like(path: &str, model: &str, text: &str) -> String {
-    let restyled = Language::of(path, ClassRules::default()).and_then(|language| {
-        let (ours, theirs) = (&language.read(model)?, &language.read(text)?);
-        Some(restyle_theirs(language, Versions { base: ours, ours, theirs }))
-    });
-    restyled.unwrap_or_else(|| text.to_owned())
-}
-
 /// Whether `text` holds git's three markers, each at the start of a line and in order.
 pub fn has_conflict_markers(text: &str) -> bool {
     let mut lines = crate::text::split_bom(text).1.lines();
@@ -90,90 +143,4 @@ pub fn has_conflict_markers(text: &str) -> bool {
             line.strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
         })
     })
-}
-
-fn merge_normalized(language: Option<Language>, base: &str, ours: &str, theirs: &str) -> Merged {
-    if base == theirs || ours == theirs {
-        return Merged::clean(ours);
-    }
-    if base == ours {
-        return Merged::clean(theirs);
-    }
-    let Some(language) = language else { return lines::merge(base, ours, theirs) };
-    match [base, ours, theirs].map(|text| language.read(text)) {
-        [Some(base), Some(ours), Some(theirs)] => {
-            merge_documents(language, Versions { base: &base, ours: &ours, theirs: &theirs })
-        }
-        // A dialect that is not understood here cannot be held to parsing.
-        [None, None, None] => lines::merge(base, ours, theirs),
-        _ => {
-            let merged = lines::merge(base, ours, theirs);
-            if merged.conflicts > 0 || language.read(&merged.text).is_some() {
-                merged
-            } else {
-                lines::mark_differences(ours, theirs)
-            }
-        }
-    }
-}
-
-fn merge_documents(language: Language, versions: Versions) -> Merged {
-    let Versions { base, ours, theirs } = versions;
-    if base.says_the_same_as(theirs) || ours.says_the_same_as(theirs) {
-        return Merged::clean(ours.text);
-    }
-    if base.says_the_same_as(ours) {
-        return Merged::clean(restyle_theirs(language, versions));
-    }
-    let mut weave = Weave::new(versions);
-    if !weave.has_conflicts()
-        && let Some(text) = print_checked(language, versions, &weave)
-    {
-        return Merged::clean(text);
-    }
-    let by_lines = lines::merge(base.text, ours.text, theirs.text);
-    if by_lines.conflicts == 0
-        && !weave.overrules_an_edit()
-        && language.read(&by_lines.text).is_some_and(|merged| !shadows(versions, &merged))
-    {
-        return by_lines;
-    }
-    // Whichever side a person picks, they get whole lines of it, and a file that parses.
-    for units_of in [Document::line_numbers, Document::statement_numbers] {
-        if !weave.has_conflicts() {
-            break;
-        }
-        weave.widen(&units_of(ours));
-        let [local, incoming] =
-            [Side::Ours, Side::Theirs].map(|side| print::print(versions, &weave.resolve(side)));
-        let marked = lines::mark_differences(&local, &incoming);
-        if marked.conflicts > 0 && [local, incoming].iter().all(|it| language.read(it).is_some()) {
-            return marked;
-        }
-    }
-    lines::mark_differences(ours.text, &restyle_theirs(language, versions))
-}
-
-/// What `theirs` says, in the formatting of `ours` where that can be done safely.
-fn restyle_theirs(language: Language, versions: Versions) -> String {
-    let unedited = versions.base.keys().eq(versions.ours.keys());
-    let versions = if unedited { versions } else { Versions { base: versions.ours, ..versions } };
-    let text = print::print(versions, &Weave::new(versions).resolve(Side::Theirs));
-    let faithful = language.read(&text).is_some_and(|read| read.says_the_same_as(versions.theirs));
-    if faithful { text } else { versions.theirs.text.to_owned() }
-}
-
-/// The merged text, if it reads back as exactly the tokens that were woven, each in its old role.
-fn print_checked(language: Language, versions: Versions, weave: &Weave) -> Option<String> {
-    let strands = weave.resolve(Side::Ours);
-    let text = print::print(versions, &strands);
-    let merged = language.read(&text)?;
-    let faithful = merged.tokens.len() == strands.len()
-        && merged.tokens.iter().zip(&strands).all(|(read, woven)| woven.reads_as(versions, read));
-    (faithful && !shadows(versions, &merged)).then_some(text)
-}
-
-/// Whether both sides brought the same name into one scope, where one would hide the other.
-fn shadows(versions: Versions, merged: &Document) -> bool {
-    merged.repeated_names > versions.ours.repeated_names.max(versions.theirs.repeated_names)
 }

@@ -8,9 +8,8 @@ use super::layout::{Gap, Group, Layout};
 use super::style::{Style, requote};
 use super::weave::{Side, Strand, Versions};
 
-pub(super) fn print(versions: Versions, strands: &[Strand]) -> String {
+pub(super) fn print(versions: Versions, strands: &[Strand], style: Style) -> String {
     let their_style = Style::of(versions.theirs);
-    let style = Style::of(versions.ours).or(their_style);
     let layout = Layout::new(versions, strands, style);
     let printer = Printer { versions, strands, layout, style, their_style };
     let mut text = String::with_capacity(versions.ours.text.len());

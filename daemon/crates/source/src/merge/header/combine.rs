@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::draft::Draft;
 use super::import::{Binding, Module};
-use super::{Header, MergedHeader, Plain, Preference, Role};
+use super::{Header, MergedHeader, Plain, Role, Side};
 use crate::merge::style::Style;
 
 pub(super) fn combine(
@@ -12,7 +12,7 @@ pub(super) fn combine(
     ours: &Header,
     theirs: &Header,
     style: Style,
-    prefer: Preference,
+    prefer: Side,
 ) -> MergedHeader {
     let mut judge = Judge { prefer, has_conflict: false };
     let mut draft = Draft::new(ours, style);
@@ -31,17 +31,16 @@ pub(super) fn combine(
 }
 
 struct Judge {
-    prefer: Preference,
+    prefer: Side,
     has_conflict: bool,
 }
 
 impl Judge {
-    fn conflict<T>(&mut self, [base, ours, theirs]: [T; 3]) -> T {
+    fn conflict<T>(&mut self, [_, ours, theirs]: [T; 3]) -> T {
         self.has_conflict = true;
         match self.prefer {
-            Preference::Base => base,
-            Preference::Ours => ours,
-            Preference::Theirs => theirs,
+            Side::Ours => ours,
+            Side::Theirs => theirs,
         }
     }
 

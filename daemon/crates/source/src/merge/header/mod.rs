@@ -16,18 +16,11 @@ use std::collections::BTreeMap;
 use oxc_ast::ast::Program;
 
 use super::style::Style;
+use super::weave::Side;
 use crate::parse::parse;
 use draft::Draft;
 pub(super) use import::Binding;
 use import::Import;
-
-/// The version that decides each conflict.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Preference {
-    Ours,
-    Base,
-    Theirs,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct MergedHeader {
@@ -96,7 +89,7 @@ pub(super) fn merge(
     ours: &Header,
     theirs: &Header,
     style: Style,
-    prefer: Preference,
+    prefer: Side,
 ) -> MergedHeader {
     combine::combine(base, ours, theirs, style, prefer)
 }

@@ -9,7 +9,7 @@ fn header(text: &str) -> Header<'_> {
     header
 }
 
-fn merged(texts: [&str; 3], style: Style, prefer: Preference) -> MergedHeader {
+fn merged(texts: [&str; 3], style: Style, prefer: Side) -> MergedHeader {
     let [base, ours, theirs] = texts.map(header);
     merge(&base, &ours, &theirs, style, prefer)
 }
@@ -18,7 +18,7 @@ fn merged(texts: [&str; 3], style: Style, prefer: Preference) -> MergedHeader {
 fn check(texts: [&str; 3], expected: &str) {
     let style = Style { single_quotes: Some(true), ..Style::default() };
     let expected = MergedHeader { text: expected.to_owned(), has_conflict: false };
-    assert_eq!(merged(texts, style, Preference::Theirs), expected);
+    assert_eq!(merged(texts, style, Side::Theirs), expected);
 }
 
 #[test]
@@ -78,14 +78,12 @@ fn a_module_that_both_changed_is_a_conflict() {
     let [base, ours, theirs] = ["a", "b", "c"].map(|it| format!("import {{ X }} from '{it}'"));
     check([&base, &ours, &base], &ours);
     check([&base, &base, &theirs], &theirs);
-    for (prefer, text) in
-        [(Preference::Base, &base), (Preference::Ours, &ours), (Preference::Theirs, &theirs)]
-    {
+    for (prefer, text) in [(Side::Ours, &ours), (Side::Theirs, &theirs)] {
         let expected = MergedHeader { text: text.clone(), has_conflict: true };
         assert_eq!(merged([&base, &ours, &theirs], Style::default(), prefer), expected);
     }
     let renamed = [&base, &ours, "import { XIcon } from 'a'"];
-    assert!(merged(renamed, Style::default(), Preference::Ours).has_conflict);
+    assert!(merged(renamed, Style::default(), Side::Ours).has_conflict);
 }
 
 #[test]
@@ -138,17 +136,17 @@ proptest! {
 
     #[test]
     fn a_change_on_one_side_is_the_result(base in any_header(), changed in any_header()) {
-        let result = merged([&base, &base, &changed], Style::default(), Preference::Ours);
+        let result = merged([&base, &base, &changed], Style::default(), Side::Ours);
         prop_assert!(!result.has_conflict);
         // One more import keeps a last comment inside the header.
         let [found, wanted] = [&result.text, &changed].map(|text| format!("{text}\nimport 'end'"));
         prop_assert!(header(&found).says_the_same_as(&header(&wanted)), "{found}");
-        prop_assert_eq!(merged([&base, &changed, &base], Style::default(), Preference::Theirs).text, changed);
+        prop_assert_eq!(merged([&base, &changed, &base], Style::default(), Side::Theirs).text, changed);
     }
 
     #[test]
     fn no_comment_of_the_users_is_lost(texts in [any_header(), any_header(), any_header()]) {
-        let result = merged(texts.each_ref().map(String::as_str), Style::default(), Preference::Theirs);
+        let result = merged(texts.each_ref().map(String::as_str), Style::default(), Side::Theirs);
         prop_assert!(split("a.ts", &result.text).is_some(), "{}", result.text);
         for comment in header(&texts[1]).comment_counts().keys().filter(|it| !texts[0].contains(*it)) {
             prop_assert!(result.text.contains(comment), "{}", result.text);

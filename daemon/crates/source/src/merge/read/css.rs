@@ -1,8 +1,6 @@
 //! Reads CSS. White space often has a meaning there, so a token's key starts with a space
 //! wherever one stands before it and is not known to be idle.
 
-use std::collections::HashSet;
-
 use cssparser::{Parser, Token as Lexeme};
 
 use super::{class_lists, keys};
@@ -15,7 +13,6 @@ pub(super) fn read(text: &str, rules: ClassRules) -> Option<Document<'_>> {
     let mut lexed = Vec::new();
     lex(&mut Parser::new(text), text, 0, &mut lexed)?;
     let mut tokens: Vec<Token> = Vec::with_capacity(lexed.len());
-    let (mut names, mut blocks, mut repeated_names) = (HashSet::new(), Vec::new(), 0);
     for statement in lexed.split_inclusive_mut(|it| matches!(it.key.as_str(), "{" | "}" | ";")) {
         let comments = statement.iter().take_while(|token| token.kind == Kind::Comment).count();
         let (comments, statement) = statement.split_at_mut(comments);
@@ -24,18 +21,11 @@ pub(super) fn read(text: &str, rules: ClassRules) -> Option<Document<'_>> {
         let context = Context::of(statement);
         normalize(text, statement, context);
         statement[0].starts_item = statement[0].kind != Kind::Close;
-        if context == Context::Declaration {
-            let name = (blocks.last().copied(), statement[0].key.clone());
-            repeated_names += usize::from(!names.insert(name));
-        }
         let folded = (context == Context::Apply).then(|| fold_apply(text, statement, rules));
         let folded = folded.flatten();
         let statement = folded.as_deref().unwrap_or(statement);
         tokens.extend_from_slice(statement);
-        if end.key == "{" {
-            blocks.push(end.span.start);
-        } else if end.key == "}" {
-            blocks.pop();
+        if end.key == "}" {
             let body = &statement[..statement.len() - 1];
             if let Some(last) = body.iter().rposition(|token| token.kind != Kind::Comment) {
                 let terminator = Token::unwritten(body[last].span.end, ";", Kind::Terminator);
@@ -49,7 +39,7 @@ pub(super) fn read(text: &str, rules: ClassRules) -> Option<Document<'_>> {
         token.soft = closes && token.kind == Kind::Terminator;
         closes = token.key == "}";
     }
-    Some(Document { repeated_names, class_rules: rules, ..Document::new(text, tokens)? })
+    Some(Document { class_rules: rules, ..Document::new(text, tokens)? })
 }
 
 /// An `@apply` with its classes as one token, unless a comment or an escape stands among them.

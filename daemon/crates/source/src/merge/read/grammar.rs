@@ -8,25 +8,6 @@ use oxc_span::GetSpan;
 
 use crate::merge::document::Bracket;
 
-pub(super) fn opens_scope(node: AstKind) -> bool {
-    use AstKind::*;
-    matches!(
-        node,
-        FormalParameters(_)
-            | FunctionBody(_)
-            | BlockStatement(_)
-            | CatchClause(_)
-            | ForStatement(_)
-            | ForInStatement(_)
-            | ForOfStatement(_)
-            | SwitchStatement(_)
-            | TSModuleBlock(_)
-            | TSMappedType(_)
-            | TSConditionalType(_)
-            | TSTypeParameterDeclaration(_)
-    )
-}
-
 /// Whether it is an item of a list that has no commas.
 pub(super) fn is_item(node: AstKind, parent: AstKind) -> bool {
     use AstKind::*;

@@ -1,7 +1,5 @@
 //! Reads JSON, with the comments and trailing commas that config files have.
 
-use std::collections::HashSet;
-
 use jsonc_parser::tokens::Token as Lexeme;
 use jsonc_parser::{Scanner, ScannerOptions};
 
@@ -14,7 +12,6 @@ pub(super) fn read(text: &str) -> Option<Document<'_>> {
     // The same value in strict JSON, for a parser to judge.
     let mut strict = String::new();
     let mut last_code: Option<usize> = None;
-    let (mut names, mut objects, mut repeated_names) = (HashSet::new(), Vec::new(), 0);
     while let Some(lexeme) = scanner.scan().ok()? {
         let span = scanner.token_start()..scanner.token_end();
         let spelling = &text[span.clone()];
@@ -30,7 +27,6 @@ pub(super) fn read(text: &str) -> Option<Document<'_>> {
             _ => Kind::Word,
         };
         match (kind, last_code.map(|index| (index, tokens[index].kind))) {
-            (Kind::Open(_), _) => objects.push(span.start),
             (Kind::Close, Some((last, Kind::Comma))) => {
                 tokens[last].soft = true;
                 strict.truncate(strict.len() - ", ".len());
@@ -38,19 +34,12 @@ pub(super) fn read(text: &str) -> Option<Document<'_>> {
             (Kind::Close, Some((last, Kind::Word | Kind::Close))) => {
                 tokens.insert(last + 1, Token::unwritten(tokens[last].span.end, ",", Kind::Comma));
             }
-            (Kind::Punctuation, Some((last, _))) => {
-                let name = &text[tokens[last].span.clone()];
-                repeated_names += usize::from(!names.insert((objects.last().copied(), name)));
-            }
             _ => {}
-        }
-        if kind == Kind::Close {
-            objects.pop();
         }
         strict.extend([spelling, " "]);
         last_code = Some(tokens.len());
         tokens.push(Token::new(span, spelling, kind));
     }
     serde_json::from_str::<serde_json::Value>(&strict).ok()?;
-    Some(Document { repeated_names, ..Document::new(text, tokens)? })
+    Document::new(text, tokens)
 }

@@ -3,18 +3,14 @@
 //! Parentheses and semicolons are soft because the tree's shape is compared too: wherever one
 //! changes the meaning, it changes what some node covers.
 
-use std::collections::HashSet;
-
-use oxc_ast::ast::{PropertyKey, PropertyKind};
+use oxc_ast::ast::PropertyKey;
 use oxc_ast::{AstKind, AstType};
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::identifier::is_identifier_name;
 
 use super::class_lists::ClassStrings;
-use super::grammar::{
-    is_item, is_only_parameter, is_terminated, last_item_end, opens_scope, plain_key, wraps,
-};
+use super::grammar::{is_item, is_only_parameter, is_terminated, last_item_end, plain_key, wraps};
 use super::jsx;
 use super::tape::{Cling, Tape};
 use crate::merge::classes::ClassRules;
@@ -25,18 +21,13 @@ pub(super) fn read<'t>(path: &str, text: &'t str, rules: ClassRules) -> Option<D
     // While it collects tokens, oxc fails an assertion on some texts that do not parse.
     parse(path, text, |_| ()).ok()?;
     let walk = parse_with_tokens(path, text, |program, lexemes| {
-        let mut walk = Walk {
-            tape: Tape::new(text, lexemes),
-            ancestors: Vec::new(),
-            nodes: Vec::new(),
-            names: HashSet::new(),
-            repeated_names: 0,
-        };
+        let mut walk =
+            Walk { tape: Tape::new(text, lexemes), ancestors: Vec::new(), nodes: Vec::new() };
         walk.visit_program(program);
         let tokens = walk.tape.finish(&program.comments);
-        (ClassStrings::find(text, program).fold(tokens, rules), walk.nodes, walk.repeated_names)
+        (ClassStrings::find(text, program).fold(tokens, rules), walk.nodes)
     });
-    let (tokens, mut nodes, repeated_names) = walk.ok()?;
+    let (tokens, mut nodes) = walk.ok()?;
     // A template, a sum or a pair of braces inside a class list is only its spelling.
     let lists: Vec<&Token> = tokens.iter().filter(|token| token.kind == Kind::Classes).collect();
     nodes.retain(|(_, span)| {
@@ -47,44 +38,26 @@ pub(super) fn read<'t>(path: &str, text: &'t str, rules: ClassRules) -> Option<D
     let ends: Vec<usize> = firm.map(|token| token.span.end).collect();
     let index = |offset: u32| ends.partition_point(|&end| end <= offset as usize);
     let shape = nodes.iter().map(|(ty, span)| (*ty as u8, index(span.start)..index(span.end)));
-    Some(Document {
-        shape: shape.collect(),
-        repeated_names,
-        class_rules: rules,
-        ..Document::new(text, tokens)?
-    })
-}
-
-#[derive(Clone, Copy)]
-struct Ancestor<'a> {
-    node: AstKind<'a>,
-    /// Where the function, block or type that owns its bindings starts.
-    scope: u32,
+    Some(Document { shape: shape.collect(), class_rules: rules, ..Document::new(text, tokens)? })
 }
 
 struct Walk<'a, 't> {
     tape: Tape<'t>,
-    ancestors: Vec<Ancestor<'a>>,
+    ancestors: Vec<AstKind<'a>>,
     nodes: Vec<(AstType, Span)>,
-    names: HashSet<(u32, u8, String)>,
-    repeated_names: usize,
 }
 
 impl<'a> Visit<'a> for Walk<'a, '_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
-        let parent = self.ancestors.last().copied();
-        let scope = parent.map_or(0, |parent| parent.scope);
-        if let Some(parent) = parent {
+        if let Some(&parent) = self.ancestors.last() {
             self.mark(node, parent);
-            self.note_name(node, parent);
         }
-        let scope = if opens_scope(node) { node.span().start + 1 } else { scope };
-        self.ancestors.push(Ancestor { node, scope });
+        self.ancestors.push(node);
     }
 
     fn leave_node(&mut self, node: AstKind<'a>) {
         self.ancestors.pop();
-        let Some(parent) = self.ancestors.last().map(|parent| parent.node) else { return };
+        let Some(parent) = self.ancestors.last().copied() else { return };
         if let Some(end) = last_item_end(node) {
             self.tape.trail(end);
         }
@@ -99,15 +72,15 @@ impl<'a> Visit<'a> for Walk<'a, '_> {
 }
 
 impl<'a> Walk<'a, '_> {
-    fn mark(&mut self, node: AstKind<'a>, parent: Ancestor<'a>) {
+    fn mark(&mut self, node: AstKind<'a>, parent: AstKind<'a>) {
         let span = node.span();
-        let in_children = matches!(parent.node, AstKind::JSXElement(_) | AstKind::JSXFragment(_));
+        let in_children = matches!(parent, AstKind::JSXElement(_) | AstKind::JSXFragment(_));
         match node {
             AstKind::JSXExpressionContainer(it) if in_children && jsx::is_space(it) => {
                 return jsx::space(&mut self.tape, span);
             }
             AstKind::ParenthesizedExpression(it) => {
-                return self.parentheses(span, wraps(&it.expression, parent.node));
+                return self.parentheses(span, wraps(&it.expression, parent));
             }
             AstKind::TSParenthesizedType(_) => return self.parentheses(span, Bracket::Call),
             AstKind::EmptyStatement(_) => {
@@ -117,14 +90,14 @@ impl<'a> Walk<'a, '_> {
             }
             _ => {}
         }
-        if let Some(bracket) = self.lacks_parentheses(node, parent.node) {
+        if let Some(bracket) = self.lacks_parentheses(node, parent) {
             let open = Token::unwritten(span.start as usize, "(", Kind::Open(bracket));
             self.tape.add(Cling::Next, open);
         }
-        self.mark_optional(node, parent.node);
+        self.mark_optional(node, parent);
         jsx::mark(&mut self.tape, node);
         if let Some(first) = self.tape.first(span) {
-            first.starts_item |= is_item(node, parent.node);
+            first.starts_item |= is_item(node, parent);
             match node {
                 AstKind::StringLiteral(_) | AstKind::IdentifierName(_) => {}
                 _ => first.role = node.ty() as u8,
@@ -225,21 +198,5 @@ impl<'a> Walk<'a, '_> {
 
     fn soften(&mut self, index: usize) {
         self.tape.tokens[index].soft = true;
-    }
-
-    fn note_name(&mut self, node: AstKind, parent: Ancestor) {
-        let owner = parent.node.span().start;
-        let (owner, name) = match node {
-            AstKind::BindingIdentifier(it) => (parent.scope, Some(it.name.to_string())),
-            AstKind::ExportSpecifier(it) => (0, Some(it.exported.name().to_string())),
-            AstKind::JSXAttribute(it) => {
-                (owner, Some(it.name.span().source_text(self.tape.text).to_owned()))
-            }
-            AstKind::ObjectProperty(it) if it.kind != PropertyKind::Init => return,
-            _ => (owner, plain_key(node).and_then(PropertyKey::static_name).map(String::from)),
-        };
-        if name.is_some_and(|name| !self.names.insert((owner, node.ty() as u8, name))) {
-            self.repeated_names += 1;
-        }
     }
 }

@@ -62,7 +62,8 @@ fn a_conflict_covers_whole_lines_and_the_rest_is_merged() {
     let base = "const a = \"1\"\nconst b = 1\n";
     let ours = "const a = '2';\r\nconst b = 1;\r\n";
     let theirs = "const a = \"3\"\nconst b = 4\n";
-    let expected = "<<<<<<< yours\r\nconst a = '2';\r\n=======\r\nconst a = '3';\r\n\
+    let expected = "<<<<<<< yours\r\nconst a = '2';\r\n||||||| as installed\r\nconst a = '1';\r\n\
+                    =======\r\nconst a = '3';\r\n\
                     >>>>>>> registry\r\nconst b = 4;\r\n";
     check("a.ts", [base, ours, theirs], expected);
 }
@@ -122,13 +123,19 @@ fn other_languages() {
     let versions = ["{\n  \"a\": 1\n}", "{\n\t\"a\": 2\n}", "{\n  \"a\": 1,\n  \"b\": 1\n}"];
     check("a.json", versions, "{\n\t\"a\": 2,\n\t\"b\": 1\n}");
     check("a.md", ["a\nb\nc\n", "A\r\nb\r\nc\r\n", "a\nb\nC\n"], "A\r\nb\r\nC\r\n");
-    check("a.md", ["a", "b", "c"], "<<<<<<< yours\nb\n=======\nc\n>>>>>>> registry\n");
+    check(
+        "a.md",
+        ["a", "b", "c"],
+        "<<<<<<< yours\nb\n||||||| as installed\na\n=======\nc\n>>>>>>> registry\n",
+    );
 }
 
 #[test]
 fn each_side_of_a_conflict_is_a_whole_line_of_that_side() {
     let [ours, theirs] = ["notify(\"Saved\", 2000)\n", "sonner(\"Saved\", { duration: 2000 })\n"];
-    let expected = format!("<<<<<<< yours\n{ours}=======\n{theirs}>>>>>>> registry\n");
+    let expected = format!(
+        "<<<<<<< yours\n{ours}||||||| as installed\ntoast(\"Saved\", 2000)\n=======\n{theirs}>>>>>>> registry\n"
+    );
     check("a.ts", ["toast(\"Saved\", 2000)\n", ours, theirs], &expected);
 }
 
@@ -141,7 +148,7 @@ fn either_choice_in_a_conflict_parses() {
             .replace("/>", &format!("/>\n</{tag}>"))
     };
     let marked = merge("a.tsx", &base, &wrapped("div", " id=\"x\""), &wrapped("Portal", "")).text;
-    for (from, until) in [("=======", ">>>>>>>"), ("<<<<<<<", "=======")] {
+    for (from, until) in [("|||||||", ">>>>>>>"), ("<<<<<<<", "=======")] {
         let mut is_dropped = false;
         let chosen = marked.split_inclusive('\n').filter(|line| {
             is_dropped = line.starts_with(from) || (is_dropped && !line.starts_with(until));
@@ -166,4 +173,49 @@ fn the_order_of_classes_and_their_place_in_a_call_are_edits_too() {
         let [base, ours, theirs] = lists.map(|it| call(it).replace("\", ", "\", other, "));
         assert!(merge("a.ts", &base, &ours, &theirs).conflicts > 0, "{ours}");
     }
+}
+
+#[test]
+fn an_edit_follows_its_declaration_through_a_shuffle_and_a_rename() {
+    let part = |name: &str, classes: &str| {
+        format!("function {name}() {{\n  return <div className=\"{classes}\" />\n}}\n")
+    };
+    let base = [part("Head", "p-6"), part("Body", "p-6"), part("Foot", "flex")].join("\n");
+    let ours =
+        [part("Head", "p-6"), part("Body", "p-6 bg-mine"), part("Foot", "flex m-1")].join("\n");
+    let theirs = [part("Body", "p-4"), part("Head", "p-6"), part("Footer", "flex")].join("\n");
+    let expected =
+        [part("Body", "p-4 bg-mine"), part("Head", "p-6"), part("Footer", "flex m-1")].join("\n");
+    check("a.tsx", [&base, &ours, &theirs], &expected);
+}
+
+#[test]
+fn an_edit_stays_with_its_element_inside_a_wrapper_of_the_same_tag() {
+    let theirs = "x = <div id=\"outer\"><div role=\"a\" className={cn(\"p-4\", c)} /></div>\n";
+    let versions = [
+        "x = <div role=\"a\" className=\"p-4\" />\n",
+        "x = <div role=\"a\" className=\"p-8\" />\n",
+        theirs,
+    ];
+    check("a.tsx", versions, &theirs.replace("p-4", "p-8"));
+}
+
+#[test]
+fn both_sides_add_members_and_a_spread_keeps_its_meaning() {
+    check(
+        "a.tsx",
+        ["<a b {...p} />", "<a b mine {...p} last />", "<a b new {...p} />"],
+        "<a b mine new {...p} last />",
+    );
+    conflicts("a.tsx", ["<a b {...p} />", "<a b mine {...p} />", "<a {...p} b />"]);
+}
+
+#[test]
+fn a_component_that_the_user_took_out_stays_out() {
+    let versions = [
+        "const A = 1\nconst B = f(1)\nexport { A, B }\n",
+        "const A = 1\nexport { A }\n",
+        "const A = 2\nconst B = f(2)\nexport { A, B }\n",
+    ];
+    check("a.ts", versions, "const A = 2\nexport { A }\n");
 }
