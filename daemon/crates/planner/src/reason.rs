@@ -43,6 +43,14 @@ pub(crate) enum Reason {
         item: ItemId,
         is_theme: bool,
     },
+    /// The item's lines have their new values, and later lines still have the old ones.
+    CssRepeated {
+        names: String,
+    },
+    CssGone {
+        names: String,
+        item: ItemId,
+    },
 }
 
 impl Reason {
@@ -70,6 +78,8 @@ impl Reason {
             | Self::DroppedButEdited(_)
             | Self::DroppedButImported { .. }
             | Self::WouldHide { .. }
+            | Self::CssRepeated { .. }
+            | Self::CssGone { .. }
             | Self::CssDiffers { is_theme: false, .. } => Some(ConflictKind::Kept),
             Self::HasMarkers => Some(ConflictKind::Markers),
         }
@@ -112,6 +122,12 @@ impl fmt::Display for Reason {
             }
             Self::CssDiffers { names, item, .. } => {
                 return write!(formatter, "kept your {names}, where {item} has other values");
+            }
+            Self::CssRepeated { names } => {
+                return write!(formatter, "kept your repeat of {names}, which has the old value; delete it to get the new one");
+            }
+            Self::CssGone { names, item } => {
+                return write!(formatter, "no longer has {names}; `wensity add {item}` brings that back");
             }
         })
     }

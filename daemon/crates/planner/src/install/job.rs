@@ -26,7 +26,7 @@ pub(crate) struct Job<'a> {
     pub old: Option<ItemRecord>,
     pub new: ItemRecord,
     /// Whether the registry has changed the item since it was recorded.
-    is_changed: bool,
+    pub(super) is_changed: bool,
 }
 
 impl<'a> Job<'a> {
@@ -46,6 +46,7 @@ impl<'a> Job<'a> {
                 new.requested = old.requested;
                 new.helpers.clone_from(&old.helpers);
                 new.css.clone_from(&old.css);
+                new.found_css.clone_from(&old.found_css);
                 keep_packages_of_helper(old, &mut new);
             }
         }

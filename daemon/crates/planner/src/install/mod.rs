@@ -8,6 +8,7 @@ mod fonts;
 mod helper;
 mod imported;
 mod job;
+mod leftovers;
 mod namesakes;
 mod packages;
 mod pieces;

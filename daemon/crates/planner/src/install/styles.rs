@@ -1,20 +1,23 @@
 //! Merges the items' CSS into each stylesheet in one pass, and records who brought what, and where it stands.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::IndexMap;
-use wensity_base::{RelPath, Result};
+use wensity_base::{ItemId, RelPath, Result};
 use wensity_project::record::Style;
 use wensity_registry::{ItemType, WENSITY};
-use wensity_source::css::{self, Brought, Outcome, Place, RecordedPiece, Replace, Wanted};
+use wensity_source::css::{
+    self, Brought, Definitions, Outcome, Piece, Place, RecordedPiece, Replace, Wanted,
+};
 
 use super::imported::imported_texts;
 use super::pieces::{Keyed, extend_v3_config, pieces_of};
 use super::style_removal::{Pieces, keyed, pieces_in, take_out};
 use super::tally::Tally;
-use super::{Job, Mode};
+use super::{Job, Mode, leftovers};
 use crate::builder::PlanBuilder;
 use crate::reason::Reason;
 use crate::wording::listed;
@@ -26,6 +29,8 @@ struct ItemStyle<'j, 'a> {
     wanted: Rc<Vec<Keyed>>,
     /// What the item brought before, without the pieces that it no longer has.
     recorded: Pieces,
+    /// Its pieces that were in the stylesheet before it, and so are the user's.
+    found: Pieces,
 }
 
 /// One piece that the merge is asked for.
@@ -60,7 +65,8 @@ pub(super) fn merge(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Result<
             job.stay_outdated();
             continue;
         }
-        let item = ItemStyle { job, wanted, recorded };
+        let found = keyed(job.new.found_css.pieces());
+        let item = ItemStyle { job, wanted, recorded, found };
         if item.job.mode == Mode::Add && item.is_behind() {
             item.job.stay_outdated();
         }
@@ -70,9 +76,14 @@ pub(super) fn merge(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Result<
 }
 
 impl ItemStyle<'_, '_> {
-    /// Whether the registry has changed or dropped a piece that the item brought.
+    /// Whether the registry has changed or dropped a piece that the item brought, or changed one that it found.
     fn is_behind(&self) -> bool {
         self.unchanged_keys().count() < self.recorded.len()
+            || self.wanted.iter().any(|(key, piece)| self.has_changed_since_found(key, piece))
+    }
+
+    fn has_changed_since_found(&self, key: &str, piece: &Piece) -> bool {
+        self.found.get(key).is_some_and(|old| !old.brought.piece.has_value(piece.value.as_deref()))
     }
 
     /// The pieces whose recorded value is still the registry's.
@@ -116,15 +127,25 @@ fn merge_sheet(
     let mut results = Results {
         owned,
         records: items.iter().map(|item| item.recorded.clone()).collect(),
+        found: vec![Pieces::new(); items.len()],
         differing: IndexMap::new(),
+        unlike: HashSet::new(),
+        old_values: Vec::new(),
         tally: Tally::default(),
     };
     let outcomes = merged.outcomes.into_iter().zip(places);
     for ((request, wanted), (outcome, place)) in requests.iter().zip(&wanted).zip(outcomes) {
         results.note(&items[request.item], request, wanted, outcome, place);
     }
+    let mut reasons = results.differences(&items);
+    let definitions = LazyCell::new(|| Definitions::of(&merged.text, &imported));
+    if !results.old_values.is_empty() {
+        reasons.extend(results.repeats(&definitions));
+    }
+    let updated = items.iter().filter(|item| item.job.mode == Mode::Update);
+    reasons.extend(updated.filter_map(|item| gone(plan, &sheet, item, &definitions)));
     if merged.text != start {
-        plan.modify(path, merged.text, results.tally.to_string())?;
+        plan.modify(path, merged.text.clone(), results.tally.to_string())?;
         if before.is_none() {
             let shown = plan.draft.shown(path);
             plan.warn(format!(
@@ -133,21 +154,20 @@ fn merge_sheet(
         }
     }
     warn_of_effects(plan, &results.tally);
-    for (position, names) in &results.differing {
-        let item = &items[*position];
-        let reason = Reason::CssDiffers {
-            names: listed(names),
-            item: item.job.id().clone(),
-            is_theme: item.sets_theme(),
-        };
-        plan.leave(&sheet, &reason, None)?;
-    }
-    for (item, record) in items.iter_mut().zip(results.records) {
+    reasons.iter().try_for_each(|reason| plan.leave(&sheet, reason, None))?;
+    for ((item, record), found) in items.iter_mut().zip(results.records).zip(results.found) {
+        // Learning what an unchanged item finds is no reason to rewrite the lockfile.
+        if item.job.is_changed {
+            item.job.new.found_css = Style::new(found.into_values().collect());
+        }
         item.job.new.css.remove(&sheet);
         if !record.is_empty() {
             item.job.new.css.insert(sheet.clone(), Style::new(record.into_values().collect()));
         }
     }
+    let new_items = items.iter_mut().filter(|item| item.job.old.is_none());
+    let unlike = new_items.filter(|item| results.unlike.contains(item.job.id()));
+    leftovers::recognise(plan, &sheet, unlike.map(|item| &mut *item.job).collect(), &definitions);
     if results.tally.replaced > 0 {
         follow_replacements(plan, &sheet, &results.owned);
     }
@@ -160,8 +180,14 @@ struct Results {
     owned: Pieces,
     /// Each item's new record.
     records: Vec<Pieces>,
+    /// For each item, its pieces that are the user's.
+    found: Vec<Pieces>,
     /// By an item's position, the variables that keep the user's value.
     differing: IndexMap<usize, Vec<String>>,
+    /// The items that have found a value other than their own.
+    unlike: HashSet<ItemId>,
+    /// The pieces that were replaced, as they were before.
+    old_values: Vec<Piece>,
     tally: Tally,
 }
 
@@ -170,12 +196,15 @@ impl Results {
         &mut self,
         item: &ItemStyle<'_, '_>,
         request: &Request<'_>,
-        &Wanted { piece, .. }: &Wanted<'_>,
+        &Wanted { piece, replace, .. }: &Wanted<'_>,
         outcome: Outcome,
         place: Option<Place>,
     ) {
         self.tally.count(&outcome, piece);
         let owned = self.owned.get(request.key);
+        // The new value was due, so its line has been edited, deleted, or cannot be told from the user's.
+        let was_due = matches!(replace, Replace::IfStill(old) | Replace::IfStillThere(old)
+            if !old.has_value(piece.value.as_deref()));
         let is_edited = |current: &str| {
             item.job.mode != Mode::Add
                 && request.recorded.is_some_and(|old| !old.brought.piece.has_value(Some(current)))
@@ -187,19 +216,86 @@ impl Results {
             (Outcome::Replaced(old), owned) => {
                 // What a removal puts back is the user's value, never an item's earlier one.
                 let ours = owned.filter(|it| it.brought.piece.has_value(Some(&old)));
+                self.old_values.push(Piece { value: Some(old.clone()), ..piece.clone() });
                 let replaced = ours.map_or(Some(old), |ours| ours.brought.replaced.clone());
                 RecordedPiece { brought: Brought { piece: piece.clone(), replaced }, place }
             }
-            (Outcome::Differs(current), _) if item.sets_theme() || is_edited(&current) => {
+            (outcome, None) => return self.note_found(item, request, piece, &outcome),
+            (Outcome::Differs(current), _)
+                if item.sets_theme() || was_due || is_edited(&current) =>
+            {
                 return self.differing.entry(request.item).or_default().push(piece.name.clone());
             }
             // Another item brought it, and this one now keeps it there too.
             (Outcome::Present | Outcome::Differs(_), Some(owned)) => owned.clone(),
-            (Outcome::Present | Outcome::Differs(_), None) => return,
         };
         self.owned.insert(request.key.clone(), recorded.clone());
         self.records[request.item].insert(request.key.clone(), recorded);
     }
+
+    /// The line is the user's. As with an edited line, the recorded value moves only when the line has the new one.
+    fn note_found(
+        &mut self,
+        item: &ItemStyle<'_, '_>,
+        request: &Request<'_>,
+        piece: &Piece,
+        outcome: &Outcome,
+    ) {
+        let differs = matches!(outcome, Outcome::Differs(_));
+        let is_missed =
+            item.job.mode != Mode::Add && item.has_changed_since_found(request.key, piece);
+        if differs && (item.sets_theme() || is_missed) {
+            self.differing.entry(request.item).or_default().push(piece.name.clone());
+        }
+        self.unlike.extend(differs.then(|| item.job.id().clone()));
+        // A statement has no value that could change.
+        if piece.value.is_some() {
+            let earlier = item.found.get(request.key).filter(|_| differs).cloned();
+            let found = earlier.unwrap_or_else(|| RecordedPiece {
+                brought: Brought { piece: piece.clone(), replaced: None },
+                place: None,
+            });
+            self.found[request.item].insert(request.key.clone(), found);
+        }
+    }
+
+    fn differences(&self, items: &[ItemStyle<'_, '_>]) -> Vec<Reason> {
+        let reason = |(position, names): (&usize, &Vec<String>)| Reason::CssDiffers {
+            names: listed(names),
+            item: items[*position].job.id().clone(),
+            is_theme: items[*position].sets_theme(),
+        };
+        self.differing.iter().map(reason).collect()
+    }
+
+    /// A new value has no effect while a later line repeats the old one.
+    fn repeats(&self, definitions: &Definitions) -> Option<Reason> {
+        let repeated = self.old_values.iter().filter(|old| definitions.ends_with(old));
+        let names: Vec<&str> = repeated.map(|old| old.name.as_str()).collect();
+        (!names.is_empty()).then(|| Reason::CssRepeated { names: listed(&names) })
+    }
+}
+
+/// A user deletes a piece here and there. When nothing of an item's own is left, a stash or a merge is the likelier
+/// cause, so an update says so.
+fn gone(
+    plan: &PlanBuilder<'_>,
+    sheet: &RelPath,
+    item: &ItemStyle<'_, '_>,
+    definitions: &Definitions,
+) -> Option<Reason> {
+    let (left, missing): (Vec<&String>, Vec<&String>) =
+        item.recorded.keys().partition(|key| definitions.has(key));
+    if missing.is_empty() {
+        return None;
+    }
+    let others = plan.record.all().filter(|(key, id, _)| *key != plan.key || *id != item.job.id());
+    let of_others = pieces_in(sheet, others.map(|(.., item)| item));
+    let are_shared = |keys: &[&String]| keys.iter().all(|key| of_others.contains_key(*key));
+    let is_gone = left.is_empty() || (are_shared(&left) && !are_shared(&missing));
+    let names: Vec<&str> =
+        missing.iter().map(|key| item.recorded[*key].brought.piece.name.as_str()).collect();
+    is_gone.then(|| Reason::CssGone { names: listed(&names), item: item.job.id().clone() })
 }
 
 /// What to ask of the merge. `is_given_up` says that a person has agreed to lose their values in this stylesheet.

@@ -3,6 +3,7 @@
 mod layers;
 mod life;
 mod mishaps;
+mod styles;
 
 use std::sync::Arc;
 

@@ -61,6 +61,10 @@ pub struct ItemRecord {
     /// By stylesheet. [`PackedItem`] stores it.
     #[serde(skip)]
     pub css: BTreeMap<RelPath, Style>,
+    /// The item's pieces that the stylesheet had already, with the registry's values of that time. Those lines are
+    /// the user's, so this only serves to tell of the registry's later changes. [`PackedItem`] stores it.
+    #[serde(skip)]
+    pub found_css: Style,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub dependencies: PackageSpecs,
     #[serde(default, rename = "devDependencies", skip_serializing_if = "BTreeMap::is_empty")]
@@ -159,6 +163,7 @@ impl ItemRecord {
             files: BTreeMap::new(),
             helpers: BTreeMap::new(),
             css: BTreeMap::new(),
+            found_css: Style::default(),
             dependencies: BTreeMap::new(),
             dev_dependencies: BTreeMap::new(),
         }

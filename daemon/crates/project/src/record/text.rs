@@ -100,15 +100,20 @@ fn render_item(item: &Value) -> String {
     render_object(item, |name, value| match name {
         "files" => render_object(value, |_, file| file.to_string()),
         "css" => render_styles(value),
+        "foundCss" => render_style(value),
         _ => value.to_string(),
     })
 }
 
 fn render_styles(styles: &Value) -> String {
-    render_object(styles, |_, style| match style {
+    render_object(styles, |_, style| render_style(style))
+}
+
+fn render_style(style: &Value) -> String {
+    match style {
         Value::Array(pieces) => block("[]", pieces.iter().map(Value::to_string)),
         hash => hash.to_string(),
-    })
+    }
 }
 
 fn render_object(object: &Value, render: impl Fn(&str, &Value) -> String) -> String {

@@ -3,6 +3,7 @@
 //! An item's CSS is cut into [`Piece`]s, each a declaration, a statement or an indivisible block, with the
 //! blocks around it. Adding one only inserts text, and removing it deletes exactly that text.
 
+mod definitions;
 mod index;
 mod item;
 mod layout;
@@ -16,6 +17,7 @@ mod remove;
 mod tests;
 mod tree;
 
+pub use self::definitions::Definitions;
 pub use self::item::{ItemCss, Tailwind, is_bare_hsl};
 pub use self::merge::{Merged, Outcome, Replace, Wanted, merge, merge_recorded};
 pub use self::piece::Piece;
