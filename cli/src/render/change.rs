@@ -10,7 +10,8 @@ use wensity_proto::v1::{
 use super::message::{error_line, hint, run_hints, warning};
 use super::paths::{change_directory, command_line};
 use super::{
-    BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, conflict_places, counted, diff, diff_summary,
+    BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, adoption, conflict_places, counted, diff,
+    diff_summary,
 };
 use crate::output::{Exit, Verbosity};
 use crate::session::Session;
@@ -37,7 +38,13 @@ pub(crate) fn report_plan(session: &Session, plan: &Plan) -> Exit {
             passed.for_each(|check| page.text("  ").styled(GREEN, "✓ ").text(&check.message).end());
         }
         page.gap();
-        if plan.record_only {
+        if let Some(table) = &plan.adoption {
+            adoption::table(page, table);
+            page.gap();
+        }
+        if let Some(table) = plan.adoption.as_ref().filter(|table| !table.files.is_empty()) {
+            adoption::counts(page, "Would adopt", table);
+        } else if plan.record_only {
             page.text(RECORD_ONLY).end();
         }
         if !plan.files.iter().any(is_written) && commands.is_empty() && !plan.record_only {
@@ -70,6 +77,7 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
         };
         name_other_project(page, session, &install.project_root);
         steps(page, session, files, &install.conflicts, ran);
+        install.adoption.iter().for_each(|table| adoption::table(page, table));
         page.gap();
         summary(page, install, files, session.started.elapsed());
         next_steps(page, session, install, &dependencies.commands);
@@ -165,6 +173,11 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
         return page
             .text("This plan already ran; showing the recorded result. Nothing was changed.")
             .end();
+    }
+    if let Some(table) =
+        install.adoption.as_ref().filter(|it| !it.files.is_empty() && install.record_only)
+    {
+        return adoption::counts(page, "Adopted", table);
     }
     let requested: Vec<&PlannedItem> = install.items.iter().filter(|item| item.requested).collect();
     let names = match requested.len() {

@@ -1,5 +1,6 @@
 //! Drawing results as text that reads well with or without colour.
 
+mod adoption;
 mod change;
 mod conflict;
 mod diff;

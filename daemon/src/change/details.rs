@@ -3,23 +3,25 @@
 use wensity_planner::{Action, ChangeKind, ConflictKind, Plan, PlannedFile};
 use wensity_proto::v1::ConflictPlace;
 use wensity_source::conflicts::{self, Conflict, Side};
-use wensity_source::summary::summarize;
+use wensity_source::summary::{ClassChanges, summarize_as};
 
-use crate::call::blocking;
+use crate::call::{Call, blocking};
 
 /// For each of the plan's files. Only an update has any.
-pub(super) async fn summaries(kind: ChangeKind, plan: &Plan) -> Vec<Vec<String>> {
+pub(super) async fn summaries(call: &Call, kind: ChangeKind, plan: &Plan) -> Vec<Vec<String>> {
     let is_changed = |file: &&PlannedFile| {
         kind == ChangeKind::Update && matches!(file.action, Action::Merge | Action::Overwrite)
     };
     let files = plan.files.iter().map(|file| Some(file).filter(is_changed).cloned());
-    read_each(files.collect(), |file| {
+    let classes =
+        if call.permissions().may_see_source { ClassChanges::Named } else { ClassChanges::Unnamed };
+    read_each(files.collect(), move |file| {
         let [old, new] = [&file.current, &file.proposed]
             .map(|bytes| String::from_utf8_lossy(bytes.as_deref().unwrap_or_default()));
         // In a conflict, what the registry wants is the news.
         let old = conflicts::take(&old, Side::Ours);
         let new = conflicts::take(&new, Side::Theirs);
-        summarize(file.path.as_str(), &old, &new).lines()
+        summarize_as(classes, file.path.as_str(), &old, &new).lines()
     })
     .await
 }
@@ -48,11 +50,12 @@ pub(crate) fn place(conflict: &Conflict) -> ConflictPlace {
 /// Empty if there is nothing to read. A change that is already written is reported even if reading fails.
 async fn read_each<T: Send + 'static>(
     files: Vec<Option<PlannedFile>>,
-    read: fn(&PlannedFile) -> Vec<T>,
+    read: impl Fn(&PlannedFile) -> Vec<T> + Send + 'static,
 ) -> Vec<Vec<T>> {
     if files.iter().all(Option::is_none) {
         return Vec::new();
     }
-    let work = move || Ok(files.iter().map(|it| it.as_ref().map_or_else(Vec::new, read)).collect());
+    let work =
+        move || Ok(files.iter().map(|it| it.as_ref().map_or_else(Vec::new, &read)).collect());
     blocking(work).await.unwrap_or_default()
 }

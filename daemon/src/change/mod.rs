@@ -28,7 +28,7 @@ pub(crate) use self::details::place;
 use self::fingerprint::Fingerprint;
 pub(crate) use self::records::Records;
 use self::records::{Lookup, Recorded};
-pub(crate) use self::report::{command, path_from_project, unified_diff};
+pub(crate) use self::report::{adoption_table, command, path_from_project, unified_diff};
 use crate::call::{Call, blocking};
 use crate::locks::{Held, WhenLocked};
 use crate::scope;
@@ -43,6 +43,11 @@ pub(crate) trait Intent: Send + Sync + 'static {
         call: &'a Call,
         location: &'a Location,
     ) -> BoxFuture<'a, Result<Planner>>;
+
+    /// What the latest plan found, if this is an adoption.
+    fn adoption_table(&self) -> Option<v1::AdoptionTable> {
+        None
+    }
 
     /// Whether the project's folder may have to be made first.
     fn creates_project(&self) -> bool {
@@ -90,7 +95,7 @@ pub(crate) async fn perform(
         call.progress("Writing files");
         let plan = write(call, &held, move || consent.plan(&planner)).await?;
         let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
-        Outcome::Install(report::install(intent.kind(), &location, &plan, dependencies).await)
+        Outcome::Install(report::install(call, &intent, &location, &plan, dependencies).await)
     };
     Ok(ChangeResult { outcome: Some(outcome) })
 }
@@ -103,7 +108,7 @@ async fn record(
     plan: &Plan,
     options: &ChangeOptions,
 ) -> Result<v1::Plan> {
-    let mut reported = report::plan(call, intent.kind(), &location, plan, options).await;
+    let mut reported = report::plan(call, &intent, &location, plan, options).await;
     let outlives_call = call.daemon.socket.is_some() || call.permissions().may_run_private_plans;
     if outlives_call && ensure_checks_pass(plan).is_ok() {
         let fingerprint = Fingerprint::of(plan, &location);
@@ -138,7 +143,7 @@ pub(crate) async fn apply(
     if options.dry_run {
         check_idle(location, when_locked).await?;
         let plan = blocking(plan_again(call, recorded.clone()).await?).await?;
-        let reported = report::plan(call, intent.kind(), location, &plan, &options).await;
+        let reported = report::plan(call, intent, location, &plan, &options).await;
         let plan_token = Some(token.to_owned());
         let expires_at = Some(format!("{:.3}", run.expiry));
         return Ok(ChangeResult {
@@ -150,7 +155,7 @@ pub(crate) async fn apply(
     call.progress("Writing files");
     let plan = write(call, &held, plan).await?;
     let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
-    let install = report::install(intent.kind(), location, &plan, dependencies).await;
+    let install = report::install(call, intent, location, &plan, dependencies).await;
     run.finish(install.clone(), call.daemon.clock.now());
     Ok(ChangeResult { outcome: Some(Outcome::Install(install)) })
 }

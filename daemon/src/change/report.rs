@@ -4,12 +4,16 @@ use std::time::Duration;
 
 use similar::TextDiff;
 use wensity_base::{Hash, RelPath, paths};
-use wensity_planner::{Action, ChangeKind, Check, Command, ConflictKind, Level, Plan, PlannedFile};
+use wensity_planner::{
+    Action, AdoptionReport, ChangeKind, Check, Command, ConflictKind, Level, Plan, PlannedFile,
+    Version,
+};
 use wensity_project::Location;
 use wensity_proto::v1::{
     self, CheckLevel, DependencyStatus, FileAction, InstallStatus, TransactionStatus,
 };
 
+use super::Intent;
 use super::details;
 use crate::call::Call;
 
@@ -18,12 +22,12 @@ const DIFF_TIME: Duration = Duration::from_millis(200);
 
 pub(super) async fn plan(
     call: &Call,
-    kind: ChangeKind,
+    intent: &dyn Intent,
     location: &Location,
     plan: &Plan,
     options: &v1::ChangeOptions,
 ) -> v1::Plan {
-    let mut files = files(kind, location, plan).await;
+    let mut files = files(call, intent.kind(), location, plan).await;
     if options.diff && call.permissions().may_see_source {
         for (reported, file) in files.iter_mut().zip(&plan.files) {
             let is_conflict = || plan.conflicts.iter().any(|conflict| conflict.path == file.path);
@@ -36,7 +40,8 @@ pub(super) async fn plan(
     v1::Plan {
         plan_token: None,
         expires_at: None,
-        action: kind.name().to_owned(),
+        action: intent.kind().name().to_owned(),
+        adoption: intent.adoption_table(),
         project_root: location.dir.to_string(),
         items: items(plan),
         files,
@@ -55,7 +60,8 @@ pub(super) async fn plan(
 }
 
 pub(super) async fn install(
-    kind: ChangeKind,
+    call: &Call,
+    intent: &dyn Intent,
     location: &Location,
     plan: &Plan,
     dependencies: v1::InstalledDependencies,
@@ -71,7 +77,8 @@ pub(super) async fn install(
     let cautions =
         plan.checks.iter().filter(|check| check.level == Level::Warn).map(|check| &check.message);
     v1::Install {
-        action: kind.name().to_owned(),
+        action: intent.kind().name().to_owned(),
+        adoption: intent.adoption_table(),
         status: status.into(),
         replayed: false,
         record_only: changes_only_the_record(plan),
@@ -79,7 +86,7 @@ pub(super) async fn install(
         items: items(plan),
         file_transaction: Some(v1::FileTransaction {
             status: TransactionStatus::Committed.into(),
-            files: files(kind, location, plan).await,
+            files: files(call, intent.kind(), location, plan).await,
         }),
         conflicts: conflicts(location, plan).await,
         warnings: cautions
@@ -94,6 +101,27 @@ pub(super) async fn install(
             docs_url: item.docs_url.clone(),
         }),
     }
+}
+
+pub(crate) fn adoption_table(location: &Location, report: &AdoptionReport) -> v1::AdoptionTable {
+    let files = report.adopted.iter().map(|file| {
+        let (version, version_name) = match &file.version {
+            Version::Published(date) => (v1::AdoptedVersion::Published, Some(date.clone())),
+            Version::Current => (v1::AdoptedVersion::Current, None),
+            Version::Given(reference) => (v1::AdoptedVersion::Given, Some(reference.clone())),
+            Version::Unknown => (v1::AdoptedVersion::Unknown, None),
+        };
+        v1::AdoptedFile {
+            item: file.item.to_string(),
+            path: path_from_project(location, &file.path),
+            version: version.into(),
+            version_name,
+            edits: file.edits.try_into().unwrap_or(u32::MAX),
+            behind: file.is_behind,
+        }
+    });
+    let unrecognised = report.unrecognised.iter().map(|path| path_from_project(location, path));
+    v1::AdoptionTable { files: files.collect(), unrecognised: unrecognised.collect() }
 }
 
 fn changes_only_the_record(plan: &Plan) -> bool {
@@ -114,8 +142,13 @@ fn items(plan: &Plan) -> Vec<v1::PlannedItem> {
     items.collect()
 }
 
-async fn files(kind: ChangeKind, location: &Location, plan: &Plan) -> Vec<v1::PlannedFile> {
-    let mut summaries = details::summaries(kind, plan).await.into_iter();
+async fn files(
+    call: &Call,
+    kind: ChangeKind,
+    location: &Location,
+    plan: &Plan,
+) -> Vec<v1::PlannedFile> {
+    let mut summaries = details::summaries(call, kind, plan).await.into_iter();
     let files = plan.files.iter().map(|file| {
         let action = match file.action {
             Action::Create => FileAction::Create,

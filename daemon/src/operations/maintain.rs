@@ -1,20 +1,19 @@
-//! The changes to what is already installed: update, remove, adopt, mv, restore and undo.
+//! The changes to what is already installed: update, remove, mv, restore and undo.
 
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, join_all};
+use futures_util::future::BoxFuture;
 use wensity_base::{Code, Error, Result, paths};
 use wensity_planner::{
-    self as planner, Adoption, ChangeKind, RemoveOptions, RestoreOptions, Sources, UpdateOptions,
+    self as planner, ChangeKind, RemoveOptions, RestoreOptions, Sources, UpdateOptions,
 };
 use wensity_project::Location;
 use wensity_proto::v1::{
-    AdoptRequest, ChangeOptions, ChangeResult, MoveItemRequest, RemoveRequest, RemoveUnusedRequest,
+    ChangeOptions, ChangeResult, MoveItemRequest, RemoveRequest, RemoveUnusedRequest,
     RestoreRequest, UndoRequest, UpdateRequest,
 };
-use wensity_registry::{Address, Freshness};
 
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
@@ -25,7 +24,6 @@ enum Maintenance {
     Update(Vec<String>, UpdateOptions),
     Remove(RemoveOptions),
     RemoveUnused(RemoveOptions),
-    Adopt(Vec<Address>),
     Move { directory: Utf8PathBuf, item: String, target: String },
     Restore(RestoreOptions),
     Undo,
@@ -78,19 +76,6 @@ pub(super) async fn restore(call: Arc<Call>, request: RestoreRequest) -> Result<
     perform(&call, Maintenance::Restore(options), request.options).await
 }
 
-pub(super) async fn adopt(
-    call: Arc<Call>,
-    AdoptRequest { options, items }: AdoptRequest,
-) -> Result<ChangeResult> {
-    let session = CallScope::of(&call).await?.registries;
-    perform(
-        &call,
-        Maintenance::Adopt(items.iter().map(|item| session.address(item)).collect::<Result<_>>()?),
-        options,
-    )
-    .await
-}
-
 pub(super) async fn undo(
     call: Arc<Call>,
     UndoRequest { options }: UndoRequest,
@@ -113,7 +98,6 @@ impl Intent for Maintenance {
             Self::Remove(_) | Self::RemoveUnused(_) => ChangeKind::Remove,
             Self::Move { .. } => ChangeKind::Move,
             Self::Restore(_) => ChangeKind::Restore,
-            Self::Adopt(_) => ChangeKind::Adopt,
             Self::Undo => ChangeKind::Undo,
         }
     }
@@ -151,20 +135,6 @@ impl Intent for Maintenance {
                     options.items = typed_names::offline(call, &reader, options.items).await?;
                     reader.planner(move |context| remove(context, &options))
                 }
-                Self::Adopt(addresses) => {
-                    let scope = CallScope::at(call, &reader).await?;
-                    let (sources, adoption) = match addresses.is_empty() {
-                        true => {
-                            (download_namesakes(call, &reader, &scope).await?, Adoption::Guessed)
-                        }
-                        false => (
-                            download::all(call, &reader, &scope.registries, addresses, None)
-                                .await?,
-                            Adoption::Named,
-                        ),
-                    };
-                    reader.planner(move |context| planner::adopt(context, &sources, adoption))
-                }
                 Self::Undo => reader.planner(planner::undo),
             })
         }
@@ -182,30 +152,4 @@ pub(super) async fn download_installed(
     let names = typed_names::with_session(reader, &session, names).await?;
     let ids = reader.read(move |context| planner::installed_ids(context, &names)).await?;
     download::each(call, reader, &session, &ids).await
-}
-
-/// The items that are named like a file of the project.
-async fn download_namesakes(call: &Call, reader: &Reader, scope: &CallScope) -> Result<Sources> {
-    let names = reader.read(planner::adoptable_names).await?;
-    let namespaces = scope.searched_registries();
-    let indexes = join_all(
-        namespaces.iter().map(|namespace| scope.registries.index(namespace, Freshness::Cached)),
-    )
-    .await;
-    let mut ids = Vec::new();
-    let mut warnings = Vec::new();
-    for (namespace, index) in namespaces.iter().zip(indexes) {
-        match index {
-            Ok(index) => ids.extend(
-                names
-                    .iter()
-                    .filter(|name| index.get(name).is_some())
-                    .map(|name| format!("{namespace}/{name}")),
-            ),
-            Err(error) => warnings.push(format!("{namespace} was not searched: {error}")),
-        }
-    }
-    let mut sources = download::each(call, reader, &scope.registries, &ids).await?;
-    sources.warnings.extend(warnings);
-    Ok(sources)
 }

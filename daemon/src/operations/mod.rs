@@ -1,6 +1,7 @@
 //! One file an operation, or a small family of them.
 
 mod add;
+mod adopt;
 mod auth;
 pub(crate) mod catalog;
 mod compare;
@@ -41,7 +42,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::Recover(request) => handle(call, request, recover::run),
         Requested::Update(request) => handle(call, request, maintain::update),
         Requested::Remove(request) => handle(call, request, maintain::remove),
-        Requested::Adopt(request) => handle(call, request, maintain::adopt),
+        Requested::Adopt(request) => handle(call, request, adopt::run),
         Requested::Undo(request) => handle(call, request, maintain::undo),
         Requested::MoveItem(request) => handle(call, request, maintain::move_item),
         Requested::Restore(request) => handle(call, request, maintain::restore),

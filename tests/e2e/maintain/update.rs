@@ -263,7 +263,10 @@ fn an_agent_updates_removes_and_undoes_without_seeing_source() {
     let world = world();
     let mut mcp = world.mcp();
     let before = sources(&world);
-    world.publish(&ui_item("chip", &CHIP.replace("<span", "<span title=\"canary\"")));
+    world.publish(&ui_item(
+        "chip",
+        &CHIP.replace("px-2", "px-canary").replace("<span", "<span title=\"canary\""),
+    ));
     for arguments in [
         json!({ "action": "update" }),
         json!({ "action": "remove", "items": ["chip"] }),

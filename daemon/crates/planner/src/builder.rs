@@ -7,7 +7,7 @@ use camino::Utf8Path;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use similar::TextDiff;
-use wensity_base::{Hash, RelPath, Result};
+use wensity_base::{Hash, ItemId, RelPath, Result};
 use wensity_project::record::{Items, Record};
 use wensity_project::{Draft, Project};
 use wensity_source::json;
@@ -73,6 +73,11 @@ impl<'a> PlanBuilder<'a> {
     /// This project's items, as they will be.
     pub(crate) fn new_items(&mut self) -> &mut Items {
         self.new_record.items_mut(&self.snapshot.key)
+    }
+
+    /// Has the item's file `source` rendered for `path`, where the user keeps it.
+    pub(crate) fn assume_path(&mut self, id: ItemId, source: String, path: RelPath) {
+        self.snapshot.assumed_paths.insert((id, source), path);
     }
 
     /// Keeps a registry's version of a file, for the record to name.

@@ -28,7 +28,10 @@ mod theme;
 mod wording;
 
 pub use commands::add::{AddOptions, add};
-pub use commands::adopt::{Adoption, adopt, adoptable_names};
+pub use commands::adopt::{
+    AdoptedFile, Adoption, AdoptionReport, Evidence, PublishedFile, Untracked, Version, adopt,
+    adopt_with, adoptable_names, untracked,
+};
 pub use commands::compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
 pub use commands::init::{InitOptions, init};
 pub use commands::log::{LogEntry, log};

@@ -12,7 +12,7 @@ pub(crate) enum Reason {
     AlreadyThere,
     HasHelper,
     Adopted,
-    AdoptedWithDifferences,
+    AdoptedWithoutVersion,
     /// An `add` does not bring an installed file up to date.
     BehindRegistry,
     Edited,
@@ -61,7 +61,7 @@ impl Reason {
             | Self::AlreadyThere
             | Self::HasHelper
             | Self::Adopted
-            | Self::AdoptedWithDifferences
+            | Self::AdoptedWithoutVersion
             | Self::StillUsersOwn
             | Self::StillDeleted
             | Self::ThereBeforeRemoval
@@ -93,7 +93,7 @@ impl fmt::Display for Reason {
             Self::AlreadyThere => "already there",
             Self::HasHelper => "already has `cn`",
             Self::Adopted => "adopted",
-            Self::AdoptedWithDifferences => "adopted; its differences count as your edits",
+            Self::AdoptedWithoutVersion => "adopted; its version is unknown",
             Self::BehindRegistry => "kept: `wensity update` brings the registry's newer version",
             Self::Edited => "kept: you edited it",
             Self::UsersOwn | Self::StillUsersOwn => {

@@ -201,7 +201,7 @@ impl From<&FileRecord> for LockedFile {
 
 impl From<LockedFile> for FileRecord {
     fn from(LockedFile { base, ownership, offered }: LockedFile) -> Self {
-        Self { source: None, base, ownership, own_version: offered }
+        Self { source: None, base, ownership, own_version: offered, is_version_known: false }
     }
 }
 

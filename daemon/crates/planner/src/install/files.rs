@@ -236,7 +236,12 @@ fn bring(
         (_, None | Some(Ownership::Skipped)) => Ownership::Preexisting,
         (_, Some(ownership)) => ownership,
     };
-    Ok(FileRecord::new(plan.add_base(text), ownership))
+    let mut new = FileRecord::new(plan.add_base(text), ownership);
+    // A merge into a file of unknown version still leaves out the fixes from before its adoption.
+    let stays_unknown =
+        arrival == Arrival::Merge && record.is_some_and(FileRecord::is_of_unknown_version);
+    new.is_version_known = ownership == Ownership::Adopted && !stays_unknown;
+    Ok(new)
 }
 
 fn merge_into(plan: &mut PlanBuilder<'_>, file: &RenderedFile, base: Hash) -> Result<()> {

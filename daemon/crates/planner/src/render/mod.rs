@@ -5,6 +5,7 @@ mod package;
 mod place;
 mod recorded;
 mod usage;
+mod versions;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -18,6 +19,7 @@ use self::imports::{Resolver, Target};
 pub(crate) use self::package::TargetPackage;
 use self::place::{Placed, Purpose};
 pub use self::usage::{Script, Usage, describe};
+pub(crate) use self::versions::{RenderVersion, with_version_renderer};
 use crate::snapshot::Snapshot;
 use crate::{Context, PlannedItem, Sources};
 

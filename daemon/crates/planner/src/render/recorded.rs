@@ -46,7 +46,9 @@ pub(super) fn recorded_paths(
         }
     }
     let paths = files.iter().zip(found).map(|(usual, own)| {
-        let path = snapshot.draft.absolute(own.or_else(|| shared_file(snapshot, usual))?);
+        let assumed = || snapshot.assumed_paths.get(&(id.clone(), usual.file.path.clone()));
+        let path =
+            snapshot.draft.absolute(own.or_else(assumed).or_else(|| shared_file(snapshot, usual))?);
         // A deleted file whose folder is gone too comes back where the settings now put it.
         path.parent().is_some_and(|folder| snapshot.draft.is_directory(folder)).then_some(path)
     });

@@ -4,18 +4,21 @@ mod edits;
 mod lookup;
 mod members;
 mod moves;
+mod words;
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use camino::Utf8Path;
-use wensity_base::{Code, RelPath, Result};
+use wensity_base::{Code, ItemId, RelPath, Result};
 use wensity_project::record::{Bases, Items, Record, StoredRecord};
 use wensity_project::{Draft, Project};
 use wensity_source::merge::Merger;
 
 pub(crate) use self::edits::LocalState;
 pub(crate) use self::members::Members;
-pub(crate) use self::moves::{Moves, move_in_record};
+pub(crate) use self::moves::{Moves, move_in_record, named_exports, plain_name};
+pub(crate) use self::words::Words;
 use crate::Context;
 
 pub(crate) struct Snapshot<'a> {
@@ -31,6 +34,8 @@ pub(crate) struct Snapshot<'a> {
     pub record: Record,
     pub moves: Moves,
     pub bases: Bases,
+    /// Where `adopt` has found files that no record has yet, by their item and their path in its registry.
+    pub assumed_paths: HashMap<(ItemId, String), RelPath>,
     merger: OnceCell<Merger>,
 }
 
@@ -52,6 +57,7 @@ impl<'a> Snapshot<'a> {
             record,
             moves,
             bases,
+            assumed_paths: HashMap::new(),
             merger: OnceCell::new(),
         })
     }

@@ -1,6 +1,6 @@
 //! Finds recorded files that the user has moved by hand, and a project whose folder was renamed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use aho_corasick::AhoCorasick;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -8,6 +8,8 @@ use wensity_base::{Hash, RelPath};
 use wensity_project::record::{Bases, Record, base_hash};
 use wensity_project::{Draft, Family, Package, Project, without_script_extension};
 use wensity_source::script::scan;
+
+use super::Words;
 
 const DEEPEST: usize = 32;
 /// The share of words that a file must have in common with a base to be taken for the missing file.
@@ -224,7 +226,11 @@ fn best_matches(
                 }
                 Search::Namesakes | Search::Everywhere => continue,
             };
-            let likeness = if hash == file.hash { 1.0 } else { likeness(&file.base, &text) };
+            let likeness = if hash == file.hash {
+                1.0
+            } else {
+                Words::of(&file.base).likeness(&Words::of(&text))
+            };
             if likeness >= least && file.is_exported_by(candidate, &text) {
                 pairs.push((likeness, position, candidate));
             }
@@ -253,26 +259,14 @@ impl MissingFile<'_> {
     }
 }
 
-fn named_exports(path: &str, text: &str) -> Vec<String> {
+pub(crate) fn named_exports(path: &str, text: &str) -> Vec<String> {
     let exports = scan(path, text).map(|module| module.exports).unwrap_or_default();
     exports.into_iter().filter(|name| name != "default").collect()
 }
 
 /// `DatePicker.tsx`, `date-picker.jsx` and `date-picker/index.tsx` have one name.
-fn plain_name(path: &Utf8Path) -> String {
+pub(crate) fn plain_name(path: &Utf8Path) -> String {
     let stem = without_script_extension(path.as_str());
     let name = stem.strip_suffix("/index").unwrap_or(stem).rsplit('/').next().unwrap_or_default();
     name.replace(['-', '_'], "").to_lowercase()
-}
-
-/// The share of their words that two texts have in common, from 0 to 1, in any order.
-fn likeness(one: &str, other: &str) -> f32 {
-    let mut counts: HashMap<&str, [usize; 2]> = HashMap::new();
-    for (side, text) in [one, other].into_iter().enumerate() {
-        for word in text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()) {
-            counts.entry(word).or_default()[side] += 1;
-        }
-    }
-    let shared: usize = counts.values().map(|[one, other]| 2 * one.min(other)).sum();
-    shared as f32 / counts.values().flatten().sum::<usize>().max(1) as f32
 }

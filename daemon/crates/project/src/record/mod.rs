@@ -92,6 +92,10 @@ pub struct FileRecord {
     /// This item's version, where several items have the file and it holds another item's.
     #[serde(rename = "offered", default, skip_serializing_if = "Option::is_none")]
     pub own_version: Option<Hash>,
+    /// Of an adopted file: `base` is the version that it was installed from, and not merely the registry's on the day
+    /// of its adoption.
+    #[serde(rename = "versionKnown", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_version_known: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -199,7 +203,12 @@ impl ItemRecord {
 
 impl FileRecord {
     pub fn new(base: Hash, ownership: Ownership) -> Self {
-        Self { source: None, base, ownership, own_version: None }
+        Self { source: None, base, ownership, own_version: None, is_version_known: false }
+    }
+
+    /// Whether the file's differences from its base may be fixes that it has missed, and not edits.
+    pub fn is_of_unknown_version(&self) -> bool {
+        self.ownership == Ownership::Adopted && !self.is_version_known
     }
 
     #[must_use]

@@ -43,12 +43,23 @@ impl Summary {
 
 /// How `new` differs from `old`. Formatting and the order of classes and imports are no difference.
 pub fn summarize(path: &str, old: &str, new: &str) -> Summary {
+    summarize_as(ClassChanges::Named, path, old, new)
+}
+
+/// Whether a summary says which classes changed. They are source, which an agent is not shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ClassChanges {
+    Named,
+    Unnamed,
+}
+
+pub fn summarize_as(classes: ClassChanges, path: &str, old: &str, new: &str) -> Summary {
     let (old, new) = (normalize(old), normalize(new));
     if same_code(path, &old, &new) {
         return Summary::default();
     }
     let changes = match (Version::read(path, &old), Version::read(path, &new)) {
-        (Some(old), Some(new)) => by_declaration(path, &old, &new),
+        (Some(old), Some(new)) => by_declaration(classes, path, &old, &new),
         _ => vec![by_lines(&old, &new)],
     };
     Summary { changes }
@@ -80,7 +91,7 @@ struct Features<'a> {
     removed: Vec<&'a Feature>,
 }
 
-fn by_declaration(path: &str, old: &Version, new: &Version) -> Vec<String> {
+fn by_declaration(classes: ClassChanges, path: &str, old: &Version, new: &Version) -> Vec<String> {
     let added = new.interface.missing_from(&old.interface);
     let removed = old.interface.missing_from(&new.interface);
     let [before, after] = [old, new].map(|version| &version.outline.declarations);
@@ -94,7 +105,7 @@ fn by_declaration(path: &str, old: &Version, new: &Version) -> Vec<String> {
             removed: removed.iter().filter(is_its).collect(),
         };
         let change = match (before.get(name), after.get(name)) {
-            (Some(before), Some(after)) => difference(path, before, after, &features),
+            (Some(before), Some(after)) => difference(classes, path, before, after, &features),
             (None, Some(_)) => format!("new {}", new.interface.noun_for(name)),
             (Some(_), None) => format!("removed {}", old.interface.noun_for(name)),
             (None, None) => features.phrases().join(", "),
@@ -123,7 +134,13 @@ impl Features<'_> {
 }
 
 /// Empty if the two say the same.
-fn difference(path: &str, old: &Declaration, new: &Declaration, features: &Features<'_>) -> String {
+fn difference(
+    shown: ClassChanges,
+    path: &str,
+    old: &Declaration,
+    new: &Declaration,
+    features: &Features<'_>,
+) -> String {
     let mut parts = features.phrases();
     if same_code(path, &old.code, &new.code) {
         return parts.join(", ");
@@ -132,6 +149,9 @@ fn difference(path: &str, old: &Declaration, new: &Declaration, features: &Featu
         &classes::outside(&old.class_lists, &features.removed),
         &classes::outside(&new.class_lists, &features.added),
     );
+    let classes = classes.map(|named| {
+        if shown == ClassChanges::Named { named } else { "classes changed".to_owned() }
+    });
     let is_rest_changed = || !same_code(path, &old.code_without_classes, &new.code_without_classes);
     match (parts.is_empty(), classes) {
         (false, classes) => parts.extend(classes),

@@ -1,0 +1,95 @@
+//! `adopt`: finds the items that the project's files came from.
+
+use std::sync::{Arc, Mutex};
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all};
+use wensity_base::Result;
+use wensity_planner::{self as planner, Adoption, ChangeKind, Evidence, Sources};
+use wensity_project::Location;
+use wensity_proto::v1::{AdoptRequest, AdoptionTable, ChangeResult};
+use wensity_registry::{Address, Freshness};
+
+use crate::call::Call;
+use crate::change::{self, Intent, Planner};
+use crate::download;
+use crate::scope::{self, CallScope, Reader};
+use crate::state::unpoisoned;
+
+struct Adopt {
+    addresses: Vec<Address>,
+    /// Of the latest plan.
+    table: Arc<Mutex<Option<AdoptionTable>>>,
+}
+
+pub(super) async fn run(
+    call: Arc<Call>,
+    AdoptRequest { options, items }: AdoptRequest,
+) -> Result<ChangeResult> {
+    let session = CallScope::of(&call).await?.registries;
+    let addresses = items.iter().map(|item| session.address(item)).collect::<Result<_>>()?;
+    let adopt = Adopt { addresses, table: Arc::default() };
+    change::perform(&call, adopt, scope::locate(&call).await?, options).await
+}
+
+impl Intent for Adopt {
+    fn kind(&self) -> ChangeKind {
+        ChangeKind::Adopt
+    }
+
+    fn prepare<'a>(
+        &'a self,
+        call: &'a Call,
+        location: &'a Location,
+    ) -> BoxFuture<'a, Result<Planner>> {
+        async move {
+            let reader = Reader::at(call, location.clone());
+            let scope = CallScope::at(call, &reader).await?;
+            let (sources, adoption) = match self.addresses.as_slice() {
+                [] => (download_namesakes(call, &reader, &scope).await?, Adoption::Guessed),
+                named => (
+                    download::all(call, &reader, &scope.registries, named, None).await?,
+                    Adoption::Named,
+                ),
+            };
+            let evidence = Evidence::default();
+            let table = self.table.clone();
+            Ok(reader.planner(move |context| {
+                let (plan, report) = planner::adopt_with(context, &sources, adoption, &evidence)?;
+                *unpoisoned(&table) = Some(change::adoption_table(context.location, &report));
+                Ok(plan)
+            }))
+        }
+        .boxed()
+    }
+
+    fn adoption_table(&self) -> Option<AdoptionTable> {
+        unpoisoned(&self.table).clone()
+    }
+}
+
+/// The items that are named like a file of the project.
+async fn download_namesakes(call: &Call, reader: &Reader, scope: &CallScope) -> Result<Sources> {
+    let names = reader.read(planner::adoptable_names).await?;
+    let namespaces = scope.searched_registries();
+    let indexes = join_all(
+        namespaces.iter().map(|namespace| scope.registries.index(namespace, Freshness::Cached)),
+    )
+    .await;
+    let mut ids = Vec::new();
+    let mut warnings = Vec::new();
+    for (namespace, index) in namespaces.iter().zip(indexes) {
+        match index {
+            Ok(index) => ids.extend(
+                names
+                    .iter()
+                    .filter(|name| index.get(name).is_some())
+                    .map(|name| format!("{namespace}/{name}")),
+            ),
+            Err(error) => warnings.push(format!("{namespace} was not searched: {error}")),
+        }
+    }
+    let mut sources = download::each(call, reader, &scope.registries, &ids).await?;
+    sources.warnings.extend(warnings);
+    Ok(sources)
+}
