@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Result, paths};
 use wensity_project::Package;
 use wensity_project::record::ItemRecord;
-use wensity_source::script::icon_packages;
+use wensity_source::script::{UNIFIED_RADIX, icon_packages, is_radix_primitive};
 
 use super::{Job, fonts};
 use crate::builder::PlanBuilder;
@@ -82,15 +82,18 @@ pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<(
     let wanted: Vec<_> = runtime
         .chain(item.dev_dependencies.iter().map(|text| (Section::Development, text.clone())))
         .collect();
+    let imports =
+        |package: &str| job.item.imported_packages.iter().any(|(_, name)| name == package);
+    let is_replaced =
+        |name: &str| is_radix_primitive(name) && imports(UNIFIED_RADIX) && !imports(name);
     let mut seen = BTreeSet::new();
     for (section, text) in wanted.into_iter().filter(|(_, text)| !text.trim().is_empty()) {
         // `motion/react` is an import path, though a package manager would take it for a git repository.
         let name = Package::name_in(&text);
-        let is_import_path = text[name.len()..].starts_with('/')
-            && !text.contains(['#', ':'])
-            && job.item.imported_packages.iter().any(|(_, imported)| imported == name);
+        let is_import_path =
+            text[name.len()..].starts_with('/') && !text.contains(['#', ':']) && imports(name);
         let spec = Spec::parse(if is_import_path { name } else { &text })?;
-        if !spec.name.is_empty() && !seen.insert(spec.name.clone()) {
+        if is_replaced(&spec.name) || (!spec.name.is_empty() && !seen.insert(spec.name.clone())) {
             continue;
         }
         let importing = job

@@ -1,6 +1,7 @@
 //! Fits items to a project: where each file lands, and what it says there.
 
 mod imports;
+mod migrations;
 mod package;
 mod place;
 mod recorded;
@@ -93,7 +94,8 @@ pub fn needs(context: &Context<'_>, items: &[Resolved], path: Option<&str>) -> R
         ..Needs::default()
     };
     for file in placed.iter().filter(|file| file.purpose == Purpose::Source) {
-        needs.icons |= script::needs_icon_map(file.content, file.package.icon_library());
+        needs.icons |= script::needs_icon_map(file.content, file.package.icon_library())
+            || migrations::needs_icon_map(&snapshot, file);
         let imports = script::is_script(file.path.as_str())
             .then(|| script::scan(&file.file.path, file.content).ok())
             .flatten();
@@ -235,7 +237,7 @@ fn render_file(
         }
         resolver.specifier(file, import, &target).filter(|specifier| *specifier != import.specifier)
     };
-    let settings = match is_universal(file.file) {
+    let mut settings = match is_universal(file.file) {
         true => {
             script::Settings { strip_types: settings.strip_types, ..script::Settings::default() }
         }
@@ -246,7 +248,8 @@ fn render_file(
     } else {
         file.path.as_str()
     };
-    let transformed = script::transform(language, file.content, &settings, &mut rewrite);
+    let content = migrations::follow(snapshot, file, language, &mut settings);
+    let transformed = script::transform(language, &content, &settings, &mut rewrite);
     item.imported_packages
         .extend(transformed.packages.iter().map(|name| (package.clone(), (*name).to_owned())));
     item.warnings.extend(transformed.warnings.iter().map(|warning| format!("`{shown}` {warning}")));

@@ -60,6 +60,10 @@ pub fn icon_packages(icon_library: &str) -> &'static [&'static str] {
     }
 }
 
+pub(super) fn icon_wrapper(icon_library: &str) -> Option<&'static str> {
+    find_library(icon_library)?.wrapper
+}
+
 /// Whether transforming `source` would use the registry's `icons/index.json`.
 pub fn needs_icon_map(source: &str, icon_library: Option<&str>) -> bool {
     icon_library == Some("radix") && source.contains("lucide-react")
@@ -107,7 +111,7 @@ fn fill_placeholders(program: &Program<'_>, library: &'static Library, changes: 
 }
 
 /// Drops the given local names from their imports, and adds `lines` after the last import.
-fn swap_imports(
+pub(super) fn swap_imports(
     program: &Program<'_>,
     old: Vec<(&ImportDeclaration<'_>, Vec<&str>)>,
     lines: &[String],

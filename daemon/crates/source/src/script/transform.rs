@@ -100,9 +100,7 @@ pub fn transform(
             edits.push(Edit::replace(inside(span), escape(&specifier, quote)));
         }
     }
-    let lines = removed.into_iter().map(|statement| delete_lines(&text, statement));
-    edits.extend(close_gaps(&text, lines.collect()));
-    let mut edited = edit::apply(&text, edits);
+    let mut edited = apply(&text, edits, removed);
 
     let mut parsed = true;
     if settings.strip_types && strip::javascript_path(path) != path {
@@ -116,6 +114,25 @@ pub fn transform(
     }
     let text = if edited == text { source.to_owned() } else { styled_like(source, &edited) };
     Transformed { text, warnings, packages, parsed }
+}
+
+/// `source` after one pass of its own. `None` if it does not parse, or if the pass leaves it alone.
+pub(super) fn apply_pass(
+    path: &str,
+    source: &str,
+    pass: impl FnOnce(&Program<'_>, &mut Changes) + Send,
+) -> Option<String> {
+    let text = normalize(source);
+    let mut changes = Changes::default();
+    parse(path, &text, |program| pass(program, &mut changes)).ok()?;
+    let edited = apply(&text, changes.edits, changes.removed);
+    (edited != text).then(|| styled_like(source, &edited))
+}
+
+fn apply(text: &str, mut edits: Vec<Edit>, removed: Vec<Range<usize>>) -> String {
+    let lines = removed.into_iter().map(|statement| delete_lines(text, statement));
+    edits.extend(close_gaps(text, lines.collect()));
+    edit::apply(text, edits)
 }
 
 fn plan(program: &Program<'_>, settings: &Settings<'_>) -> Changes {

@@ -1,5 +1,6 @@
 mod classes;
 mod elements;
+mod migrations;
 mod modules;
 mod strip;
 mod user_files;
