@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::git::{commit, git, init};
 use super::{CHIP, CHIP_FILE, chip_with, edit, needing, workspace, world};
-use crate::support::World;
+use crate::support::{World, ui_item};
 
 #[track_caller]
 fn assert_one_problem(world: &World) {
@@ -88,12 +88,13 @@ fn markers_in_the_lockfile_are_a_problem_until_a_change_writes_it() {
 #[test]
 fn an_update_over_markers_exits_3_whether_or_not_there_is_more_to_bring() {
     let world = world();
-    edit(&world, CHIP_FILE, "px-2", "px-mine");
-    world.publish(&chip_with("px-3"));
+    let with_tone = |tone: &str| ui_item("chip", &CHIP.replace("= \"plain\"", tone));
+    edit(&world, CHIP_FILE, "= \"plain\"", "= \"loud\"");
+    world.publish(&with_tone("= \"calm\""));
     world.run("update").exits(3);
     let marked = world.read(CHIP_FILE);
-    for padding in ["px-3", "px-4"] {
-        world.publish(&chip_with(padding));
+    for tone in ["= \"calm\"", "= \"quiet\""] {
+        world.publish(&with_tone(tone));
         assert_eq!(world.run("update --json").exits(3).json()["conflicts"][0]["path"], CHIP_FILE);
         assert_eq!(world.read(CHIP_FILE), marked);
     }

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{CHIP, CHIP_FILE, chip_with, edit, needing, sources, states, workspace, world};
-use crate::support::World;
+use crate::support::{World, ui_item};
 
 #[test]
 fn undo_goes_back_twenty_changes_and_no_further() {
@@ -122,9 +122,9 @@ fn an_update_is_undone_around_a_later_edit_and_can_be_had_again() {
 #[test]
 fn undo_refuses_when_a_later_edit_touches_its_change() {
     let world = world();
-    world.publish(&chip_with("px-3"));
+    world.publish(&ui_item("chip", &CHIP.replace("<span", "<span role=\"note\"")));
     world.ok("update");
-    edit(&world, CHIP_FILE, "px-3", "px-9");
+    edit(&world, CHIP_FILE, "note", "status");
     insta::assert_snapshot!(world.refusal("undo", "file_modified"), @r"
     exit 1
     --- stdout

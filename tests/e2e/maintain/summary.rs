@@ -44,8 +44,9 @@ fn edits_and_updates_are_said_in_short_to_people_and_agents() {
     let summary = json!(["Button: new size icon-xs, -rounded-[4px] +rounded-lg"]);
     assert_eq!(world.ok("diff --summary --upstream")["files"][0]["summary"], summary);
     let arguments = json!({ "name": "wensity_plan_change", "arguments": { "action": "update" } });
+    let without_source = json!(["Button: new size icon-xs, classes changed"]);
     let for_agent = world.mcp().request("tools/call", arguments);
-    assert_eq!(for_agent["structuredContent"]["files"][0]["summary"], summary);
+    assert_eq!(for_agent["structuredContent"]["files"][0]["summary"], without_source);
     let commands = ["diff --summary", "diff --summary --upstream", "update --dry-run", "update"];
     insta::assert_snapshot!(world.transcripts(&commands), @r"
     $ diff --summary

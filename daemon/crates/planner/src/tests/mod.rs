@@ -1,5 +1,6 @@
 //! The planner on a project in memory.
 
+mod adoption;
 mod layers;
 mod life;
 mod mishaps;
