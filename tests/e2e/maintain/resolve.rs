@@ -79,7 +79,7 @@ fn conflicts_are_reported_with_line_and_component_and_one_side_settles_them() {
           CardFooter: changed
           your edits and the registry's changes conflict in 2 places
           src/components/ui/card.tsx:2 in CardTitle
-          src/components/ui/card.tsx:11 in CardFooter
+          src/components/ui/card.tsx:13 in CardFooter
 
     Updated @acme/card in [TIME]
     --- stderr
@@ -91,7 +91,7 @@ fn conflicts_are_reported_with_line_and_component_and_one_side_settles_them() {
     conflicted  @acme/card
       conflicted  src/components/ui/card.tsx
           src/components/ui/card.tsx:2 in CardTitle
-          src/components/ui/card.tsx:11 in CardFooter
+          src/components/ui/card.tsx:13 in CardFooter
 
     `wensity resolve` settles the conflicts
     --- stderr
@@ -187,16 +187,20 @@ fn a_person_walks_the_conflicts_and_skipped_ones_remain() {
         export function CardTitle() {
       yours
       │   const label = "mine1"
+      as installed
+      │   const label = "title"
       the registry's
       │   const label = "theirs1"
 
     Your choice: Skip
 
-    src/components/ui/card.tsx:11 in CardFooter   2 conflicts in this file
+    src/components/ui/card.tsx:13 in CardFooter   2 conflicts in this file
 
         export function CardFooter() {
       yours
       │   const label = "mine2"
+      as installed
+      │   const label = "footer"
       the registry's
       │   const label = "theirs2"
 
