@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use wensity_project::lockfile::Lockfile;
 use wensity_registry::{Address, Item, WENSITY};
 use wensity_source::css::{self, Brought, ItemCss, Outcome, Piece, Replace, Tailwind, Wanted};
+use wensity_source::merge::{has_conflict_markers, merge, same_code};
 
 static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
     Ok("address") => address,
@@ -13,7 +14,8 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
     Ok("css") => stylesheet,
     Ok("journal") => |bytes| _ = wensity_journal::is_journal(bytes),
     Ok("lockfile") => |bytes| _ = Lockfile::parse("wensity.lock", &String::from_utf8_lossy(bytes)),
-    _ => panic!("`PARSER` is one of address, item, css, journal and lockfile"),
+    Ok("merge") => three_versions,
+    _ => panic!("`PARSER` is one of address, item, css, journal, lockfile and merge"),
 });
 
 static SEED_PIECES: LazyLock<Vec<Piece>> = LazyLock::new(|| {
@@ -74,4 +76,26 @@ fn edit(before: &str, pieces: &[Piece], is_marked: bool, replace: Replace<'_>) {
     let (restored, _) = css::remove(&merged.text, &brought.iter().collect::<Vec<_>>())
         .unwrap_or_else(|error| panic!("{error:?} in\n{}", merged.text));
     assert!(css::imports(&restored).is_ok(), "{restored}");
+}
+
+/// A file's name, and its base, the user's version and the registry's, with a line of `%%` between them.
+fn three_versions(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let parts: Vec<_> = text.split("\n%%\n").collect();
+    let [path, base, ours, theirs] = parts[..] else { return };
+    // Texts that differ in blank lines say the same only if they parse.
+    let parses = |text: &str| same_code(path, text, &format!("{text}\n \n"));
+
+    let merged = merge(path, base, ours, theirs);
+    if merged.conflicts == 0 && [base, ours, theirs].into_iter().all(parses) {
+        assert!(parses(&merged.text), "a clean merge does not parse:\n{}", merged.text);
+    }
+    assert!(merged.conflicts == 0 || has_conflict_markers(&merged.text), "{}", merged.text);
+
+    let reformatted = parses(base).then(|| format!("{base}\n \n")).filter(|_| parses(theirs));
+    for unedited in [Some(base), reformatted.as_deref()].into_iter().flatten() {
+        let updated = merge(path, base, unedited, theirs);
+        let is_theirs = updated.conflicts == 0 && same_code(path, &updated.text, theirs);
+        assert!(is_theirs, "an unedited file did not become the new version:\n{}", updated.text);
+    }
 }
