@@ -4,6 +4,7 @@ mod addresses;
 mod checks;
 mod git;
 mod history;
+mod merge;
 mod moved_by_hand;
 mod mv;
 mod remove;
