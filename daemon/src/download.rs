@@ -130,6 +130,16 @@ async fn complete(
     Ok(sources)
 }
 
+/// Earlier versions of shadcn's items may have other icons than today's. Without the map those count as edits, which
+/// is no reason to fail.
+pub(crate) async fn with_icon_map(session: &Session, mut sources: Sources) -> Sources {
+    let is_shadcns = |item: &Resolved| item.address.namespace() == Some(wensity_registry::SHADCN);
+    if sources.icons.is_none() && sources.items.iter().any(is_shadcns) {
+        sources.icons = session.shadcn_file("icons/index.json").await.ok();
+    }
+    sources
+}
+
 /// The first candidate that has the missing file, with what it needs. A guess that fails is no error.
 async fn sibling(session: &Session, import: &MissingImport) -> Vec<Resolved> {
     let has_file = |path: &str| {

@@ -15,6 +15,12 @@ pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> 
     let outdated = session.call(OutdatedRequest {}).await?;
     session.output.data(&outdated, |page| draw(page, &outdated));
     session.output.warnings(&outdated.warnings);
+    session.output.notice(|page| {
+        for advice in &outdated.advice {
+            render::warning(page, &advice.message);
+            render::hint(page, &advice.hint);
+        }
+    });
     let is_behind = outdated.items.iter().any(|item| item.changed_upstream);
     Ok(if args.check && (is_behind || !outdated.warnings.is_empty()) {
         Exit::Failed
@@ -34,9 +40,9 @@ fn draw(page: &mut Page, OutdatedItems { items, warnings, .. }: &OutdatedItems) 
         if item.changed_upstream && item.files.is_empty() {
             page.text("  ").styled(YELLOW, "its CSS or its dependencies changed upstream").end();
         }
-        item.differing_since_adoption.iter().for_each(|path| {
-            page.text("  ").text(path).styled(DIM, "   differs since adoption").end()
-        });
+        item.differing_since_adoption
+            .iter()
+            .for_each(|path| page.text("  ").text(path).styled(DIM, "   of unknown version").end());
     }
     page.gap();
     if items.is_empty() {

@@ -1,5 +1,5 @@
 use wensity_proto::JsonEnum;
-use wensity_proto::v1::{Failure, FileState, Status, StatusRequest, UnusedRequest};
+use wensity_proto::v1::{Failure, FileState, FileStatus, Status, StatusRequest, UnusedRequest};
 
 use crate::output::Exit;
 use crate::render::{self, DIM, GREEN, Page, RED, YELLOW};
@@ -22,7 +22,7 @@ pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> 
     };
     session.output.data(&status, |page| draw(page, &status, &args));
     session.output.notice(|page| {
-        for problem in &status.problems {
+        for problem in status.problems.iter().chain(&status.advice) {
             render::warning(page, &problem.message);
             render::hint(page, &problem.hint);
         }
@@ -43,6 +43,10 @@ pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> 
     })
 }
 
+fn state_name(file: &FileStatus) -> String {
+    if file.unknown_version { "unknown".to_owned() } else { file.state().json_name().to_string() }
+}
+
 fn draw(page: &mut Page, status: &Status, args: &Args) {
     const STATE_WIDTH: usize = 12;
     let style = |state| match state {
@@ -56,15 +60,19 @@ fn draw(page: &mut Page, status: &Status, args: &Args) {
     let mut project = None;
     for item in &status.items {
         render::project_heading(page, &mut project, item.project.as_deref());
-        page.column(style(item.state()), item.state().json_name(), STATE_WIDTH)
-            .text(&item.id)
-            .end();
+        let mut worst = item.files.iter().filter(|file| file.state() == item.state());
+        let state = worst.clone().find(|file| !file.unknown_version).or_else(|| worst.next());
+        let state = state.map_or_else(|| item.state().json_name().to_string(), state_name);
+        page.column(style(item.state()), state, STATE_WIDTH).text(&item.id).end();
         for file in
             item.files.iter().filter(|it| it.state() != FileState::Clean || it.moved_from.is_some())
         {
             page.text("  ")
-                .column(style(file.state()), file.state().json_name(), STATE_WIDTH)
+                .column(style(file.state()), state_name(file), STATE_WIDTH)
                 .text(&file.path);
+            if file.unknown_version {
+                page.styled(DIM, "   of unknown version");
+            }
             if let Some(old) = &file.moved_from {
                 page.styled(DIM, format!("   moved from {old}"));
             }

@@ -52,6 +52,7 @@ impl Intent for Adopt {
                     Adoption::Named,
                 ),
             };
+            let sources = download::with_icon_map(&scope.registries, sources).await;
             let evidence = Evidence::default();
             let table = self.table.clone();
             Ok(reader.planner(move |context| {

@@ -13,7 +13,7 @@ use wensity_source::merge::has_conflict_markers;
 use wensity_source::summary::summarize;
 
 use super::maintain::download_installed;
-use super::status::member_name;
+use super::status::{add_advice, member_name};
 use crate::call::Call;
 use crate::change::{path_from_project, unified_diff};
 use crate::scope::{Reader, asking_for_trust};
@@ -33,6 +33,9 @@ pub(super) async fn outdated(call: Arc<Call>, _: OutdatedRequest) -> Result<Outd
         let sources = call.unless_abandoned(download).await?;
         report.warnings.extend(sources.warnings.iter().cloned());
         let outdated = reader.read(move |context| planner::outdated(context, &sources)).await?;
+        let advice = reader.read(planner::advise).await?;
+        let advice = [advice.untracked, advice.unknown_versions, advice.old_style];
+        add_advice(&mut report.advice, advice.iter().flatten(), member_name(&caller, &project));
         let shown =
             |paths: &[RelPath]| paths.iter().map(|path| path_from_project(&caller, path)).collect();
         report.items.extend(outdated.into_iter().map(|item| OutdatedItem {

@@ -44,6 +44,7 @@ fn status(context: &Context<'_>, scope: StatusScope) -> Result<Status> {
                 state: state(*file),
                 moved_from: project.moved_from.get(path).map(shown),
                 places: project.conflicts.get(path).into_iter().flatten().map(place).collect(),
+                unknown_version: project.of_unknown_version.contains(path),
             });
             ItemStatus {
                 id: item.id.clone(),
@@ -53,6 +54,11 @@ fn status(context: &Context<'_>, scope: StatusScope) -> Result<Status> {
                 unused: scope == StatusScope::Unused,
             }
         }));
+        add_advice(
+            &mut status.advice,
+            &project.advice,
+            member_name(context.location, &project.location),
+        );
         // Two apps may lack the same package of the workspace's shared one.
         for missing in project.missing.commands.iter().map(command) {
             status.commands.extend((!status.commands.contains(&missing)).then_some(missing));
@@ -66,6 +72,20 @@ fn status(context: &Context<'_>, scope: StatusScope) -> Result<Status> {
     let problems =
         problems.iter().map(|it| Problem { message: it.message.clone(), hint: it.hints.concat() });
     Ok(Status { problems: problems.collect(), ..status })
+}
+
+/// Adds what `report` does not say yet. A message about a `member` of the workspace names it.
+pub(super) fn add_advice<'a>(
+    report: &mut Vec<Problem>,
+    advice: impl IntoIterator<Item = &'a planner::Advice>,
+    member: Option<String>,
+) {
+    for advice in advice {
+        if !report.iter().any(|said| said.message.ends_with(&advice.message)) {
+            let place = member.as_ref().map(|name| format!("in `{name}`, ")).unwrap_or_default();
+            report.push(Problem { message: place + &advice.message, hint: advice.hint.clone() });
+        }
+    }
 }
 
 /// How a report made at `caller` names `project`; `None` for the caller's own.

@@ -1,10 +1,12 @@
 //! The life of installed items.
 
 mod addresses;
+mod advice;
 mod checks;
 mod git;
 mod history;
 mod merge;
+mod migrations;
 mod moved_by_hand;
 mod mv;
 mod remove;

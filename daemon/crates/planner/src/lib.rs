@@ -32,6 +32,7 @@ pub use commands::adopt::{
     AdoptedFile, Adoption, AdoptionReport, Evidence, PublishedFile, Untracked, Version, adopt,
     adopt_with, adoptable_names, untracked,
 };
+pub use commands::advice::{Advice, ProjectAdvice, advise};
 pub use commands::compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
 pub use commands::init::{InitOptions, init};
 pub use commands::log::{LogEntry, log};

@@ -16,6 +16,7 @@ pub(crate) enum Reason {
     /// An `add` does not bring an installed file up to date.
     BehindRegistry,
     Edited,
+    OfUnknownVersion,
     /// The user had a file of that name before the item came.
     UsersOwn,
     /// As `UsersOwn`, and the user has been told of this version before.
@@ -68,6 +69,7 @@ impl Reason {
             | Self::AnotherItemHasIt => None,
             Self::BehindRegistry
             | Self::Edited
+            | Self::OfUnknownVersion
             | Self::UsersOwn
             | Self::AnotherItemsVersion
             | Self::CssDiffers { is_theme: true, .. } => Some(ConflictKind::Overwritable),
@@ -95,6 +97,7 @@ impl fmt::Display for Reason {
             Self::Adopted => "adopted",
             Self::AdoptedWithoutVersion => "adopted; its version is unknown",
             Self::BehindRegistry => "kept: `wensity update` brings the registry's newer version",
+            Self::OfUnknownVersion => "kept: it is of unknown version, and differs from the registry's",
             Self::Edited => "kept: you edited it",
             Self::UsersOwn | Self::StillUsersOwn => {
                 "kept: it was there before, and differs from the registry's"

@@ -34,6 +34,19 @@ pub(super) fn check(context: &Context<'_>) -> Findings {
         ),
         Err(error) => findings.error("lockfile", Fail, &error),
     }
+    // What keeps this from being worked out has a check of its own.
+    if let Ok(advice) = wensity_planner::advise(context) {
+        let checks = [
+            ("untracked", advice.untracked),
+            ("versions", advice.unknown_versions),
+            ("style", advice.old_style),
+        ];
+        for (id, advice) in checks {
+            if let Some(advice) = advice {
+                findings.problem(id, Warn, advice.message, advice.hint);
+            }
+        }
+    }
     if let Err(error) = wensity_journal::check_no_command_runs(&location.root) {
         findings.error("lock", Warn, &error);
     }

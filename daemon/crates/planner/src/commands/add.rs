@@ -4,6 +4,7 @@ use wensity_base::Result;
 use wensity_project::{Family, Settings};
 use wensity_registry::Role;
 
+use super::advice;
 use crate::builder::PlanBuilder;
 use crate::install::{Job, Mode, install};
 use crate::render::render;
@@ -20,6 +21,11 @@ pub struct AddOptions {
 pub fn add(context: &Context<'_>, sources: &Sources, options: &AddOptions) -> Result<Plan> {
     let mut plan = PlanBuilder::new(context)?;
     add_items(&mut plan, sources, options)?;
+    // Only the first `add` mentions the components that were there before it.
+    if plan.items().is_empty() {
+        let untracked = advice::untracked(&plan, &plan.new_record);
+        plan.warnings.extend(untracked.map(|advice| advice.to_string()));
+    }
     plan.finish(ChangeKind::Add)
 }
 

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use wensity_base::{RelPath, Result};
-use wensity_project::record::{ItemRecord, Ownership, base_hash};
+use wensity_project::record::{ItemRecord, base_hash};
 use wensity_registry::Role;
 use wensity_source::text::normalize;
 
+use super::advice;
 use crate::install::content_hash;
 use crate::render::{Rendered, render};
 use crate::snapshot::{LocalState, Snapshot};
@@ -26,7 +27,7 @@ pub struct Outdated {
     /// The registry has changed the item's files, its CSS or its dependencies.
     pub is_changed: bool,
     pub changed_files: Vec<RelPath>,
-    /// Adopted files that differ from the registry's. The difference may be the registry's fixes, and not edits.
+    /// Files of unknown version that differ from the registry's. The difference may be the registry's fixes, and not edits.
     pub differing_since_adoption: Vec<RelPath>,
 }
 
@@ -55,6 +56,11 @@ pub fn local_diffs(context: &Context<'_>, ids: &[String]) -> Result<(Vec<FileDif
             }
         }
     }
+    let mut unknown = advice::files_of_unknown_version(&snapshot)?;
+    unknown.retain(|path| diffs.iter().any(|diff| diff.path == *path));
+    warnings.extend(advice::unknown_versions(&snapshot, &unknown).map(|advice| {
+        format!("{}, and show here like edits of yours; {}", advice.message, advice.hint)
+    }));
     Ok((diffs, warnings))
 }
 
@@ -104,8 +110,7 @@ pub fn outdated(context: &Context<'_>, sources: &Sources) -> Result<Vec<Outdated
         let changes = changed_files(&snapshot, &item, record, is_changed)?;
         let changed_files: Vec<RelPath> = changes.into_iter().map(|diff| diff.path).collect();
         let mut differing_since_adoption = Vec::new();
-        for (path, file) in record.files.iter().filter(|(_, it)| it.ownership == Ownership::Adopted)
-        {
+        for (path, file) in record.files.iter().filter(|(_, it)| it.is_of_unknown_version()) {
             if snapshot.local_state(path, file.base)? == LocalState::Edited {
                 differing_since_adoption.push(path.clone());
             }

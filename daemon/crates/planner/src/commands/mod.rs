@@ -2,6 +2,7 @@
 
 pub(crate) mod add;
 pub(crate) mod adopt;
+pub(crate) mod advice;
 pub(crate) mod compare;
 pub(crate) mod init;
 pub(crate) mod log;

@@ -7,6 +7,7 @@ use wensity_project::record::{Bases, FILE_NAME, Ownership};
 use wensity_project::{Location, Manager};
 use wensity_source::conflicts::{self, Conflict};
 
+use super::advice::{self, Advice};
 use crate::imports::{ImportIndex, unused_items};
 use crate::packages::{Packages, Section, Spec};
 use crate::snapshot::{LocalState, Members, Snapshot};
@@ -51,6 +52,9 @@ pub struct ProjectStatus {
     pub moved_from: BTreeMap<RelPath, RelPath>,
     /// Of each file that has conflict markers.
     pub conflicts: BTreeMap<RelPath, Vec<Conflict>>,
+    /// The modified files whose differences may be missed fixes, and not edits.
+    pub of_unknown_version: BTreeSet<RelPath>,
+    pub advice: Vec<Advice>,
 }
 
 pub fn status(context: &Context<'_>) -> Result<(Vec<ItemStatus>, MissingPackages)> {
@@ -133,12 +137,19 @@ fn project_status(snapshot: &Snapshot<'_>, scope: StatusScope) -> Result<Project
         items.push(ItemStatus { id: id.to_string(), state, files });
     }
     let mut conflicts = BTreeMap::new();
+    let mut of_unknown_version = advice::files_of_unknown_version(snapshot)?;
+    of_unknown_version.retain(|path| seen.contains_key(path));
+    let untracked =
+        (scope == StatusScope::All).then(|| advice::untracked(snapshot, &snapshot.record));
+    let advice = [untracked.flatten(), advice::unknown_versions(snapshot, &of_unknown_version)];
     for (path, _) in seen.into_iter().filter(|(_, state)| *state == FileState::Conflicted) {
         let text = snapshot.current(path)?.unwrap_or_default();
         conflicts.insert(path.clone(), conflicts::find(path.as_str(), &text));
     }
     Ok(ProjectStatus {
         conflicts,
+        of_unknown_version,
+        advice: advice.into_iter().flatten().collect(),
         location: snapshot.context.location.clone(),
         items,
         missing: missing(snapshot)?,

@@ -1,12 +1,12 @@
 //! `wensity update`: a three-way merge of the base, the user's file and the registry's new source.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use wensity_base::{RelPath, Result};
 use wensity_registry::Role;
 
 use super::add::record_registries;
-use super::removed_features;
+use super::{advice, removed_features};
 use crate::builder::PlanBuilder;
 use crate::install::{Job, Mode, install};
 use crate::render::render;
@@ -24,6 +24,7 @@ pub fn update(context: &Context<'_>, sources: &Sources, options: UpdateOptions) 
     record_registries(&mut plan, sources)?;
     let elsewhere = plan.hint_at_other_projects();
     plan.warnings.extend(elsewhere);
+    let unknown = advice::files_of_unknown_version(&plan)?;
     let mut jobs = Vec::new();
     for item in render(&plan, sources, None)? {
         let old_origin = plan.items().get(&item.id).map(|old| old.origin.clone());
@@ -46,8 +47,26 @@ pub fn update(context: &Context<'_>, sources: &Sources, options: UpdateOptions) 
     install(&mut plan, jobs)?;
     let removed = removed_features::warnings(&plan);
     plan.warnings.extend(removed);
+    advise(&mut plan, &unknown);
     name_only_what_changed(&mut plan);
     plan.finish(ChangeKind::Update)
+}
+
+/// `unknown` are the files that were of unknown version before the update.
+fn advise(plan: &mut PlanBuilder<'_>, unknown: &BTreeSet<RelPath>) {
+    let record = &plan.new_record;
+    let updated =
+        plan.result.items.iter().filter_map(|it| record.items(&plan.key).get(it.id.as_str()));
+    let still_unknown: BTreeSet<&RelPath> = (updated.flat_map(|item| &item.files))
+        .filter(|(path, file)| file.is_of_unknown_version() && unknown.contains(*path))
+        .map(|(path, _)| path)
+        .collect();
+    let advice = [
+        advice::untracked(plan, record),
+        advice::unknown_versions(plan, still_unknown),
+        advice::old_style(plan, record),
+    ];
+    plan.warnings.extend(advice.iter().flatten().map(ToString::to_string));
 }
 
 fn name_only_what_changed(plan: &mut PlanBuilder<'_>) {

@@ -65,6 +65,11 @@ impl FileInstaller {
             Decision::Leave(Reason::Deleted(_)) if !job.brings_news() => {
                 Decision::Leave(Reason::StillDeleted)
             }
+            Decision::Leave(Reason::Edited)
+                if record.is_some_and(FileRecord::is_of_unknown_version) =>
+            {
+                Decision::Leave(Reason::OfUnknownVersion)
+            }
             decision => decision,
         };
         // An item with nothing new for a file leaves it to any other item that has.
@@ -228,7 +233,7 @@ fn bring(
     }
     match (arrival, record) {
         (Arrival::AlreadyThere, _) => plan.leave(path, &Reason::AlreadyThere, None)?,
-        (Arrival::Merge, Some(record)) => merge_into(plan, file, record.base)?,
+        (Arrival::Merge, Some(record)) => merge_into(plan, file, record)?,
         _ => drop(plan.write(&absolute, text, Action::Overwrite, None)?),
     }
     let ownership = match (arrival, record.map(|record| record.ownership)) {
@@ -244,7 +249,9 @@ fn bring(
     Ok(new)
 }
 
-fn merge_into(plan: &mut PlanBuilder<'_>, file: &RenderedFile, base: Hash) -> Result<()> {
+fn merge_into(plan: &mut PlanBuilder<'_>, file: &RenderedFile, record: &FileRecord) -> Result<()> {
+    let base = record.base;
+    let is_unknown = record.is_of_unknown_version();
     let RenderedFile { path, text, .. } = file;
     let absolute = plan.draft.absolute(path);
     let is_edited = plan.local_state(path, base)? == LocalState::Edited;
@@ -253,12 +260,14 @@ fn merge_into(plan: &mut PlanBuilder<'_>, file: &RenderedFile, base: Hash) -> Re
     let base = plan.base(path, base).unwrap_or_else(|| current.clone());
     let merged = plan.merger().merge(path.as_str(), &base, &current, text);
     let reason = match (merged.conflicts, is_edited) {
+        (0, true) if is_unknown => "of unknown version; its differences kept",
         (0, true) => "your edits kept",
         (0, false) => "your formatting kept",
         (_, false) => return plan.write(&absolute, text, Action::Overwrite, None).map(drop),
         (conflicts, true) => {
             let places = counted(conflicts, "place");
-            let message = format!("your edits and the registry's changes conflict in {places}");
+            let ours = if is_unknown { "this file of unknown version" } else { "your edits" };
+            let message = format!("{ours} and the registry's changes conflict in {places}");
             plan.conflict(path, ConflictKind::Markers, message);
             "has conflict markers"
         }

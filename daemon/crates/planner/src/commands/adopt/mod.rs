@@ -87,6 +87,8 @@ pub fn adopt_with(
         report.unrecognised.retain(|path| !owners.contains_key(path));
     }
     explain(&mut plan, &report);
+    let old_style = super::advice::old_style(&plan, &plan.new_record);
+    plan.warnings.extend(old_style.map(|advice| advice.to_string()));
     Ok((plan.finish(ChangeKind::Adopt)?, report))
 }
 
