@@ -58,6 +58,16 @@ impl Frontend for Terminal {
         }
     }
 
+    fn progress_detail(&mut self, text: &str) {
+        if let (Some(step), Some(spinner)) = (&self.step, &self.spinner) {
+            spinner.set_message(printable(&format!("{step}: {text}")).into_owned());
+        }
+    }
+
+    fn release_terminal(&mut self) {
+        self.end_step();
+    }
+
     fn tick(&mut self) {
         let Some(step) = &self.step else { return };
         self.ticks_in_step += 1;

@@ -6,15 +6,19 @@ use camino::{Utf8Path, Utf8PathBuf};
 use tokio::sync::{Mutex, mpsc};
 use tonic::{Status, Streaming};
 use wensity_base::{Code, Error, Permissions, Result};
+use wensity_git::Failure as GitFailure;
 use wensity_project::{Disk, Files, Remembered};
 use wensity_proto::v1::{
-    Caller, ClientKind, ClientMessage, Command, CommandOutcome, Question, ServerMessage,
-    client_message, server_message,
+    Caller, ClientKind, ClientMessage, Command, CommandOutcome, GitCommand, GitExit, Question,
+    ServerMessage, client_message, server_message,
 };
 use wensity_registry::Client;
 
 use crate::error::panicked;
 use crate::state::Daemon;
+
+/// The list of every change in shadcn's repository takes 10 MB.
+const MAX_GIT_BYTES: usize = 256 << 20;
 
 pub(crate) type Outgoing = mpsc::UnboundedSender<Result<ServerMessage, Status>>;
 
@@ -95,6 +99,29 @@ impl Call {
         match self.converse(server_message::Kind::Run(command)).await? {
             client_message::Kind::Outcome(outcome) => Some(outcome),
             _ => None,
+        }
+    }
+
+    /// Has the client run git, and gives its stdout.
+    pub(crate) async fn run_git(&self, command: GitCommand) -> Result<Vec<u8>, GitFailure> {
+        let mut incoming = self.incoming.lock().await;
+        self.send(server_message::Kind::RunGit(command));
+        let mut stdout = Vec::new();
+        let exit = loop {
+            match incoming.message().await.ok().flatten().and_then(|message| message.kind) {
+                Some(client_message::Kind::GitStdout(_)) if stdout.len() > MAX_GIT_BYTES => {}
+                Some(client_message::Kind::GitStdout(piece)) => stdout.extend(piece),
+                Some(client_message::Kind::GitExit(exit)) => break exit,
+                _ => return Err(GitFailure::Abandoned),
+            }
+        };
+        match exit {
+            GitExit { is_missing: true, .. } => Err(GitFailure::NotInstalled),
+            GitExit { success: false, stderr_tail, .. } => Err(GitFailure::Failed(stderr_tail)),
+            _ if stdout.len() > MAX_GIT_BYTES => {
+                Err(GitFailure::Failed("the history is too large to read".to_owned()))
+            }
+            _ => Ok(stdout),
         }
     }
 

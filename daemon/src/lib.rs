@@ -7,6 +7,8 @@ mod change;
 mod clock;
 mod download;
 mod error;
+mod evidence;
+mod git;
 mod hub;
 mod locks;
 mod operations;

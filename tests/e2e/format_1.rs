@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{World, ui_item};
+use crate::support::{Repository, World, ui_item};
 
 const ORIGIN: &str = "http://127.0.0.1:0";
 const LINK: &str = "http://127.0.0.1:0/loose/link.json";
@@ -255,4 +255,20 @@ fn the_token_the_grant_and_the_hubs_history_still_count() {
 
     let stats = world.ok("stats");
     assert_eq!((&stats["projectId"], &stats["detected"]), (&json!("shop"), &json!(1)));
+}
+
+#[test]
+fn adopting_again_finds_the_version_of_an_adopted_file() {
+    let world = open("app");
+    let file = "src/components/ui/legacy.tsx";
+    let installed = world.read(file).replace("mine", "tiny");
+    let repository = Repository::init(&world, "upstream");
+    repository.commit("2024-01-01", &[("ui/legacy.tsx", &installed)]);
+    repository.commit("2024-02-02", &[("ui/legacy.tsx", &installed.replace("tiny", "mine"))]);
+    repository.commit("2024-03-03", &[("ui/legacy.tsx", &installed.replace("tiny", "small"))]);
+
+    let result = world.ok("adopt @acme/legacy --history ../upstream");
+    assert_eq!(result["adoption"]["files"][0]["versionName"], "2024-02-02");
+    world.ok("update @acme/legacy");
+    assert_eq!(world.read(file), installed.replace("tiny", "small"));
 }

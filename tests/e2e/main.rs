@@ -3,6 +3,7 @@
 
 mod access;
 mod add;
+mod adopt_history;
 mod architecture;
 mod bad_input;
 mod cases;

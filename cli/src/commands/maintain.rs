@@ -1,8 +1,8 @@
 //! The commands that change what is already installed.
 
 use wensity_proto::v1::{
-    AdoptRequest, Failure, MoveItemRequest, RemoveRequest, RemoveUnusedRequest, RestoreRequest,
-    UndoRequest, UpdateRequest,
+    AdoptRequest, AdoptWithHistoryRequest, Failure, MoveItemRequest, RemoveRequest,
+    RemoveUnusedRequest, RestoreRequest, UndoRequest, UpdateRequest,
 };
 
 use crate::args::ChangeFlags;
@@ -67,6 +67,15 @@ pub(crate) struct Adopt {
     /// The items that the files came from; unless named, the configured registries are searched
     #[arg(value_name = "ITEM")]
     items: Vec<String>,
+    /// The registry's git repository, in which each file's version is looked for
+    #[arg(long, value_name = "URL_OR_PATH", value_hint = clap::ValueHint::DirPath)]
+    history: Option<String>,
+    /// Read no git history; fixes from before today will not arrive
+    #[arg(long, conflicts_with = "history")]
+    no_history: bool,
+    /// A commit of yours at which the files were not edited yet
+    #[arg(long, value_name = "GIT_REF")]
+    base: Option<String>,
     #[command(flatten)]
     change: ChangeFlags,
 }
@@ -110,10 +119,11 @@ pub(crate) async fn restore(
 }
 
 pub(crate) async fn adopt(
-    Adopt { items, change }: Adopt,
+    Adopt { items, history, no_history, base, change }: Adopt,
     session: &Session,
 ) -> Result<Exit, Failure> {
-    session.change(&change, AdoptRequest { options: change.options(), items }).await
+    let adoption = Some(AdoptRequest { options: change.options(), items });
+    session.change(&change, AdoptWithHistoryRequest { adoption, history, no_history, base }).await
 }
 
 pub(crate) async fn undo(Undo { change }: Undo, session: &Session) -> Result<Exit, Failure> {

@@ -5,31 +5,52 @@ use std::sync::{Arc, Mutex};
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use wensity_base::Result;
-use wensity_planner::{self as planner, Adoption, ChangeKind, Evidence, Sources};
+use wensity_planner::{self as planner, Adoption, ChangeKind, Sources};
 use wensity_project::Location;
-use wensity_proto::v1::{AdoptRequest, AdoptionTable, ChangeResult};
+use wensity_proto::v1::{AdoptRequest, AdoptWithHistoryRequest, AdoptionTable, ChangeResult};
 use wensity_registry::{Address, Freshness};
 
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
 use crate::download;
+use crate::evidence::{Histories, Search, gather};
 use crate::scope::{self, CallScope, Reader};
 use crate::state::unpoisoned;
 
 struct Adopt {
     addresses: Vec<Address>,
+    search: Search,
     /// Of the latest plan.
     table: Arc<Mutex<Option<AdoptionTable>>>,
 }
 
-pub(super) async fn run(
+/// The client of this request may not know how to run git.
+pub(super) async fn run(call: Arc<Call>, request: AdoptRequest) -> Result<ChangeResult> {
+    perform(&call, request, Search::default()).await
+}
+
+pub(super) async fn run_with_history(
     call: Arc<Call>,
-    AdoptRequest { options, items }: AdoptRequest,
+    request: AdoptWithHistoryRequest,
 ) -> Result<ChangeResult> {
-    let session = CallScope::of(&call).await?.registries;
+    let histories = match (request.no_history, &request.history) {
+        (true, _) => Histories::None,
+        (false, Some(address)) => Histories::given(&call, address)?,
+        (false, None) => Histories::Configured,
+    };
+    let search = Search { histories, base: request.base };
+    perform(&call, request.adoption.unwrap_or_default(), search).await
+}
+
+async fn perform(
+    call: &Call,
+    AdoptRequest { options, items }: AdoptRequest,
+    search: Search,
+) -> Result<ChangeResult> {
+    let session = CallScope::of(call).await?.registries;
     let addresses = items.iter().map(|item| session.address(item)).collect::<Result<_>>()?;
-    let adopt = Adopt { addresses, table: Arc::default() };
-    change::perform(&call, adopt, scope::locate(&call).await?, options).await
+    let adopt = Adopt { addresses, search, table: Arc::default() };
+    change::perform(call, adopt, scope::locate(call).await?, options).await
 }
 
 impl Intent for Adopt {
@@ -45,15 +66,16 @@ impl Intent for Adopt {
         async move {
             let reader = Reader::at(call, location.clone());
             let scope = CallScope::at(call, &reader).await?;
-            let (sources, adoption) = match self.addresses.as_slice() {
+            let (mut sources, adoption) = match self.addresses.as_slice() {
                 [] => (download_namesakes(call, &reader, &scope).await?, Adoption::Guessed),
                 named => (
                     download::all(call, &reader, &scope.registries, named, None).await?,
                     Adoption::Named,
                 ),
             };
-            let sources = download::with_icon_map(&scope.registries, sources).await;
-            let evidence = Evidence::default();
+            let mut sources = download::with_icon_map(&scope.registries, sources).await;
+            let evidence =
+                gather(call, &reader, &scope.registries, &self.search, &mut sources).await?;
             let table = self.table.clone();
             Ok(reader.planner(move |context| {
                 let (plan, report) = planner::adopt_with(context, &sources, adoption, &evidence)?;

@@ -43,6 +43,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::Update(request) => handle(call, request, maintain::update),
         Requested::Remove(request) => handle(call, request, maintain::remove),
         Requested::Adopt(request) => handle(call, request, adopt::run),
+        Requested::AdoptWithHistory(request) => handle(call, request, adopt::run_with_history),
         Requested::Undo(request) => handle(call, request, maintain::undo),
         Requested::MoveItem(request) => handle(call, request, maintain::move_item),
         Requested::Restore(request) => handle(call, request, maintain::restore),

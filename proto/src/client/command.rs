@@ -98,7 +98,7 @@ fn spawn(process: &mut tokio::process::Command, lock: Option<&File>) -> io::Resu
     process.spawn()
 }
 
-fn keep_tail(tail: &mut Vec<u8>, chunk: &[u8]) {
+pub(super) fn keep_tail(tail: &mut Vec<u8>, chunk: &[u8]) {
     tail.extend_from_slice(chunk);
     tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 
 use super::command::{self, CommandOutput};
+use super::git;
 use super::stream::Stream;
 use crate::v1::reply::Outcome;
 use crate::v1::{
@@ -22,6 +23,12 @@ pub trait Frontend {
     }
 
     fn progress(&mut self, _text: String) {}
+
+    /// How far the step that `progress` named has come.
+    fn progress_detail(&mut self, _text: &str) {}
+
+    /// Called before git may ask for credentials on the terminal.
+    fn release_terminal(&mut self) {}
 
     /// Called ten times a second while the work lasts.
     fn tick(&mut self) {}
@@ -83,6 +90,10 @@ pub(super) async fn run(
                 let running =
                     command::run(&command, frontend.prepare_command(&command), command_lock.take());
                 send(Sent::Outcome(ticking(running, &mut ticks, frontend).await));
+            }
+            Some(Event::RunGit(command)) => {
+                let send_stdout = |piece| send(Sent::GitStdout(piece));
+                send(Sent::GitExit(git::run(&command, send_stdout, &mut ticks, frontend).await));
             }
             // An event of a newer daemon.
             None => {}

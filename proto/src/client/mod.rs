@@ -2,6 +2,7 @@
 
 mod command;
 mod exchange;
+mod git;
 mod hub;
 mod private;
 mod shared;

@@ -1,6 +1,7 @@
 mod callers;
 pub(crate) mod feed;
 mod mcp;
+mod repository;
 mod run;
 mod server;
 mod terminal;
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 pub(crate) use self::mcp::Mcp;
+pub(crate) use self::repository::Repository;
 pub(crate) use self::run::{Run, Running};
 pub(crate) use self::server::{Reply, Server};
 pub(crate) use self::terminal::Terminal;

@@ -16,6 +16,7 @@ pub(crate) struct Seen {
     /// With the query.
     pub path: String,
     pub headers: HashMap<String, String>,
+    pub body: Vec<u8>,
 }
 
 #[derive(Debug, Clone)]
@@ -95,15 +96,17 @@ impl Drop for Server {
 }
 
 async fn respond(state: Arc<Mutex<State>>, request: Request) -> Response {
+    let (request, body) = request.into_parts();
+    let body = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default().into();
     let headers = request
-        .headers()
+        .headers
         .iter()
         .map(|(name, value)| (name.to_string(), value.to_str().unwrap().to_owned()));
-    let seen = Seen { path: request.uri().to_string(), headers: headers.collect() };
+    let seen = Seen { path: request.uri.to_string(), headers: headers.collect(), body };
     let handler = {
         let mut state = state.lock().unwrap();
         state.seen.push(seen.clone());
-        state.routes.get(request.uri().path()).cloned()
+        state.routes.get(request.uri.path()).cloned()
     };
     let reply = match handler {
         Some(handler) => tokio::task::spawn_blocking(move || handler(&seen)).await.unwrap(),

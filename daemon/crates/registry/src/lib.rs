@@ -8,6 +8,7 @@ mod credentials;
 mod endpoint;
 mod fetch;
 mod grants;
+mod history;
 mod http;
 mod index;
 mod item;

@@ -5,9 +5,10 @@ use std::sync::{Arc, PoisonError};
 use wensity_base::{Code, Error, Result, suggest};
 
 use crate::endpoint::{Endpoint, Place, Template};
+use crate::history::sets_only_history;
 use crate::session::BUILT_IN;
 use crate::variables::{DotEnv, Expander};
-use crate::{Address, SHADCN, Session, WENSITY};
+use crate::{Address, SHADCN, STARTER, Session, WENSITY};
 
 impl Session {
     pub(crate) async fn locate(&self, address: &Address) -> Result<Endpoint> {
@@ -52,7 +53,7 @@ impl Session {
 
     pub(crate) fn known_template(&self, namespace: &str) -> Result<Option<Template>> {
         let configured = self.config.registries.get(namespace);
-        if configured.is_some() && BUILT_IN.contains(&namespace) {
+        if BUILT_IN.contains(&namespace) && configured.is_some_and(|it| !sets_only_history(it)) {
             return Err(Error::new(
                 Code::ConfigInvalid,
                 format!("`{namespace}` is built in, and cannot be redefined in `registries`"),
@@ -65,6 +66,7 @@ impl Session {
                 "{}/styles/{{style}}/{{name}}.json",
                 self.caller.shadcn_base()?
             ))),
+            STARTER => None,
             _ => configured.map(|setting| Template::parse(namespace, setting)).transpose()?,
         })
     }

@@ -1,6 +1,6 @@
 //! What `adopt` is given beyond today's items, and what it reports.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use wensity_base::{ItemId, RelPath};
@@ -29,6 +29,8 @@ pub struct Evidence {
     pub revisions: HashMap<RelPath, Vec<Arc<str>>>,
     /// `--base`: the git ref, and each file's text there.
     pub given_base: Option<(String, HashMap<RelPath, Arc<str>>)>,
+    /// The namespaces whose history could not be fetched, of which the user has been warned already.
+    pub unreachable: HashSet<String>,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -86,7 +86,7 @@ pub fn adopt_with(
         report.unrecognised = untracked_files(&plan, |layout| vec![&layout.ui]);
         report.unrecognised.retain(|path| !owners.contains_key(path));
     }
-    explain(&mut plan, &report);
+    explain(&mut plan, &report, evidence);
     let old_style = super::advice::old_style(&plan, &plan.new_record);
     plan.warnings.extend(old_style.map(|advice| advice.to_string()));
     Ok((plan.finish(ChangeKind::Adopt)?, report))
@@ -257,15 +257,20 @@ fn forget_absent_dependencies(plan: &mut PlanBuilder<'_>) {
     }
 }
 
-fn explain(plan: &mut PlanBuilder<'_>, report: &AdoptionReport) {
+fn explain(plan: &mut PlanBuilder<'_>, report: &AdoptionReport, evidence: &Evidence) {
+    let is_explained = |file: &&AdoptedFile| {
+        let namespace = file.item.as_str().split_once('/').map(|(namespace, _)| namespace);
+        namespace.is_some_and(|namespace| evidence.unreachable.contains(namespace))
+    };
     let unknown = report.adopted.iter().filter(|file| file.version == Version::Unknown);
+    let unknown = unknown.filter(|file| !is_explained(file));
     let unknown: Vec<&str> = unknown.map(|file| file.item.name()).collect();
     if !unknown.is_empty() {
         plan.warn(format!(
             "the version that {} came from is unknown, so fixes from before today will not arrive; `wensity adopt --history URL` with the registry's git repository finds it",
             listed(&unknown)
         ));
-    } else if plan.result.items.is_empty() {
+    } else if plan.result.items.is_empty() && report.adopted.is_empty() {
         plan.warn("nothing new in this project matches an item of the configured registries");
     }
 }

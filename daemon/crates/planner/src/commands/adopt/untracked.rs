@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use camino::Utf8PathBuf;
 use heck::ToKebabCase;
 use wensity_base::{ItemId, RelPath, Result};
+use wensity_project::record::Ownership;
 use wensity_project::{Family, Layout, Place, without_script_extension};
 use wensity_source::script::is_script;
 
@@ -21,6 +22,8 @@ pub struct Untracked {
     pub files: Vec<RelPath>,
     /// The names that their items may have.
     pub names: BTreeSet<String>,
+    /// The adopted files whose version is known, which `--base` may still correct.
+    pub adopted: Vec<RelPath>,
 }
 
 pub fn untracked(context: &Context<'_>) -> Result<Untracked> {
@@ -39,7 +42,10 @@ pub fn untracked(context: &Context<'_>) -> Result<Untracked> {
     let recorded =
         snapshot.items().iter().filter(|(_, item)| item.files.keys().any(|it| files.contains(it)));
     names.extend(recorded.map(|(id, _)| id.name().to_owned()));
-    Ok(Untracked { files, names })
+    let all = snapshot.items().values().flat_map(|item| &item.files);
+    let known =
+        all.filter(|(_, it)| it.ownership == Ownership::Adopted && !it.is_of_unknown_version());
+    Ok(Untracked { files, names, adopted: known.map(|(path, _)| path.clone()).collect() })
 }
 
 /// The names of the items that the project's files may have come from.
