@@ -63,12 +63,12 @@ fn draw(page: &mut Page, status: &Status, args: &Args) {
         let mut worst = item.files.iter().filter(|file| file.state() == item.state());
         let state = worst.clone().find(|file| !file.unknown_version).or_else(|| worst.next());
         let state = state.map_or_else(|| item.state().json_name().to_string(), state_name);
-        page.column(style(item.state()), state, STATE_WIDTH).text(&item.id).end();
+        page.column(style(item.state()), &state, STATE_WIDTH).text(&item.id).end();
         for file in
             item.files.iter().filter(|it| it.state() != FileState::Clean || it.moved_from.is_some())
         {
             page.text("  ")
-                .column(style(file.state()), state_name(file), STATE_WIDTH)
+                .column(style(file.state()), &state_name(file), STATE_WIDTH)
                 .text(&file.path);
             if file.unknown_version {
                 page.styled(DIM, "   of unknown version");
