@@ -66,7 +66,7 @@ impl Intent for Adopt {
         async move {
             let reader = Reader::at(call, location.clone());
             let scope = CallScope::at(call, &reader).await?;
-            let (mut sources, adoption) = match self.addresses.as_slice() {
+            let (sources, adoption) = match self.addresses.as_slice() {
                 [] => (download_namesakes(call, &reader, &scope).await?, Adoption::Guessed),
                 named => (
                     download::all(call, &reader, &scope.registries, named, None).await?,
