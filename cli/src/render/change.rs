@@ -207,6 +207,7 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
             ("Restored", counted(files.iter().filter(|it| is_written(it)).count(), "file"))
         }
         "add" => ("Added", names),
+        "update" if requested.is_empty() => ("Updated", "the project".to_owned()),
         "update" => ("Updated", names),
         "setup" if requested.is_empty() => ("Set up", "the agent".to_owned()),
         _ if requested.is_empty() => ("Set up", "the project".to_owned()),

@@ -32,6 +32,7 @@ fn a_new_file_never_hides_the_users_module() {
       import { Panel } from "@/components/panel"
     --- stderr
     warning: `src/components/ui/button.tsx` and `src/components/ui/Button.tsx` differ in case, so on macOS they may be one file
+    warning: `src/components/ui` has 1 component that wensity does not track: `Button`; `wensity adopt` records those that came from a registry, so that they get its fixes
     "#);
 }
 

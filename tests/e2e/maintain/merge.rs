@@ -289,7 +289,9 @@ fn additions_of_both_sides_at_one_place_are_all_kept() {
 #[test]
 fn one_prop_or_variant_added_with_two_values_is_a_conflict() {
     let own_type = [("<button aria", r#"<button type="submit" aria"#)];
-    assert_conflicts(&own_type, &[(r#"text-sm""#, r#"text-sm" type="button""#)]);
+    let text = update(&own_type, &[(r#"text-sm""#, r#"text-sm" type="button""#)], 3);
+    let yours = taking(Section::Yours, &text);
+    assert!(yours.contains(r#"type="submit""#) && !yours.contains(r#"type="button""#), "{text}");
     let own_variant = [("    tone: {\n", "    tone: {\n      loud: \"underline\",\n")];
     assert_conflicts(&own_variant, &[("muted\",\n", "muted\",\n      loud: \"bg-primary\",\n")]);
 }
@@ -298,7 +300,9 @@ fn one_prop_or_variant_added_with_two_values_is_a_conflict() {
 fn sorting_or_wrapping_classes_and_imports_is_no_edit() {
     let react = "import * as React from \"react\"\n";
     let react_last = format!("\"@/lib/utils\"\n{react}");
-    let tidied: [Edits; 5] = [
+    let tidied: [Edits; 7] = [
+        &[("h-9", "h-[36px]")],
+        &[("\"react\"\n", "\"react\";;\n")],
         &[("grid h-9 text-sm", "text-sm grid h-9"), ("flex gap-2", "gap-2 flex")],
         &[(r#""flex gap-2""#, "`flex\n    gap-2`")],
         &[(r#""grid h-9 text-sm""#, "{`grid h-9\n      text-sm`}")],
@@ -316,6 +320,13 @@ fn sorting_or_wrapping_classes_and_imports_is_no_edit() {
         assert_eq!(states(&world), json!({ "@acme/card": "clean" }), "{ours:?}");
         world.ok("remove card");
     }
+}
+
+#[test]
+fn pixels_are_an_edit_where_the_project_sizes_its_rem() {
+    let world = world(&[("h-9", "h-[36px]")]);
+    world.write("src/index.css", "@import \"tailwindcss\";\nhtml {\n  font-size: 62.5%;\n}\n");
+    assert_eq!(states(&world), json!({ "@acme/card": "modified" }));
 }
 
 fn words(text: &str) -> Vec<&str> {

@@ -36,7 +36,16 @@ fn an_update_never_takes_a_file_back_from_radix_ui() {
     world.ok("adopt @acme/chip");
     assert_eq!(states(&world), json!({ "@acme/chip": "clean" }));
     publish_with_single_packages(&world, "px-3");
-    assert_snapshot!(world.transcript("update"), @"");
+    assert_snapshot!(world.transcript("update"), @"
+    exit 0
+    --- stdout
+      ~ src/components/ui/chip.tsx
+          Chip: -px-2 +px-3
+      $ npm install radix-ui
+
+    Updated @acme/chip in [TIME]
+    --- stderr
+    ");
     assert_eq!(world.read(CHIP_FILE), UNIFIED.replace("px-2", "px-3"));
 }
 
@@ -48,7 +57,16 @@ fn a_new_file_goes_by_package_json_and_an_old_one_by_its_imports() {
     let world = World::shadcn();
     publish_with_single_packages(&world, "px-2");
     declare(&world);
-    assert_snapshot!(world.transcript("add @acme/chip"), @"");
+    assert_snapshot!(world.transcript("add @acme/chip"), @r#"
+    exit 0
+    --- stdout
+      + src/components/ui/chip.tsx
+
+    Added @acme/chip in [TIME]
+
+      import { Chip } from "@/components/ui/chip"
+    --- stderr
+    "#);
     assert_eq!(world.read(CHIP_FILE), UNIFIED);
 
     let world = World::shadcn();

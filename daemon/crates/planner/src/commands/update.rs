@@ -76,8 +76,11 @@ fn name_only_what_changed(plan: &mut PlanBuilder<'_>) {
     items.retain(|item| {
         let new = &plan.new_record.items(&plan.key)[item.id.as_str()];
         let old = plan.stored.record.items(&plan.key).get(item.id.as_str());
-        old.is_none_or(|old| !old.is_same_install(new))
-            || new.files.keys().any(|it| touched.contains(it))
+        // An adopted item learns of its packages only now, which is no news to the user.
+        old.is_none_or(|old| {
+            (old.hash, &old.css, &old.files, &old.helpers)
+                != (new.hash, &new.css, &new.files, &new.helpers)
+        }) || new.files.keys().any(|it| touched.contains(it))
     });
     plan.result.items = items;
 }

@@ -51,14 +51,22 @@ impl Snapshot<'_> {
         })
     }
 
-    /// Whether the theme may have changed Tailwind's spacing scale. In doubt it has, and fewer classes are equal.
+    /// Whether the theme may have changed Tailwind's spacing or a rem. In doubt it has, and fewer classes are equal.
     fn has_own_spacing(&self) -> bool {
         let layout = self.project.layout(&self.draft, Family::Shadcn);
         let config = layout.tailwind_config.and_then(|path| self.draft.text(&path).ok()?);
         let sets_spacing = |css: &String| {
             let values =
                 css.split("--spacing:").skip(1).filter_map(|after| after.split([';', '}']).next());
+            let sizes_root = |rule: &str| {
+                rule.rsplit_once('{').is_some_and(|(head, body)| {
+                    let selector = head.rsplit(['{', ';']).next().unwrap_or(head);
+                    (selector.contains("html") || selector.contains(":root"))
+                        && body.split(';').any(|line| line.trim_start().starts_with("font-size"))
+                })
+            };
             values.map(str::trim).any(|value| !["0.25rem", ".25rem"].contains(&value))
+                || css.split('}').any(sizes_root)
         };
         config.is_some_and(|text| text.contains("spacing:"))
             || stylesheet_texts(&self.draft, &self.project, &layout.css).iter().any(sets_spacing)

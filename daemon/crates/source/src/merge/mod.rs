@@ -50,7 +50,7 @@ pub struct Merger {
 }
 
 impl Merger {
-    /// For a project that has changed Tailwind's spacing, where `min-w-32` need not be `min-w-[8rem]`.
+    /// For a project that has changed Tailwind's spacing or the size of a rem, where `min-w-32` need not be `min-w-[8rem]`.
     pub fn with_own_spacing() -> Self {
         Self { has_own_spacing: true }
     }

@@ -208,9 +208,11 @@ fn bare_value(name: &str, family: &str, value: &str, rules: ClassRules) -> Optio
         _ => {
             let steps: f64 = match between(value, "--spacing(", ")") {
                 Some(steps) => steps.parse().ok()?,
-                None if rules.has_default_spacing => {
-                    value.strip_suffix("rem")?.parse::<f64>().ok()? * 4.0
-                }
+                // Tailwind's own tools take a rem for 16 px.
+                None if rules.has_default_spacing => match value.strip_suffix("px") {
+                    Some(pixels) => pixels.parse::<f64>().ok()? / 4.0,
+                    None => value.strip_suffix("rem")?.parse::<f64>().ok()? * 4.0,
+                },
                 None => return None,
             };
             return ((steps * 4.0).fract() == 0.0).then(|| steps.to_string());

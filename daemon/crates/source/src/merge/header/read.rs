@@ -26,6 +26,8 @@ pub(super) fn items(program: &Program<'_>) -> (Vec<Item>, usize) {
             Statement::ImportDeclaration(import) if import.phase.is_none() => {
                 reader.statement(import.span, |inner| read_import(text, import, inner));
             }
+            // Codemods leave `;;` behind.
+            Statement::EmptyStatement(empty) if reader.take_semicolon(empty.span) => {}
             _ => break,
         }
     }
@@ -49,6 +51,16 @@ impl<'p> Reader<'p> {
         let span = self.without_guard(span);
         let inner = self.take_comments_before(span.end);
         self.push(span, kind(inner));
+    }
+
+    /// Makes a semicolon that directly follows the last item part of it.
+    fn take_semicolon(&mut self, span: Span) -> bool {
+        let Some(last) = self.items.last_mut().filter(|_| span.start == self.done) else {
+            return false;
+        };
+        last.text.push(';');
+        self.done = span.end;
+        true
     }
 
     /// Without semicolons, a line that starts with a bracket gets one in front. The parser gives

@@ -20,6 +20,7 @@ fn lists_that_mean_the_same() {
         ("[&>*]:p-1 [&_[data-a=b]]:m-1", "*:p-1 **:data-[a=b]:m-1"),
         ("[&:has([data-a='b'])]:p-1 has-[:checked]:m-1", "has-data-[a=b]:p-1 has-checked:m-1"),
         ("dark:hover:p-1 aria-[busy=true]:m-1", "hover:dark:p-1 aria-busy:m-1"),
+        ("w-[16px] p-[3px]", "w-4 p-0.75"),
         ("ring-[3px] z-[1] bg-black/[0.5] flex-shrink-0", "ring-3 z-1 bg-black/50 shrink-0"),
         ("translate-x-[-50%] w-[calc(1px_+_2%)]", "-translate-x-1/2 w-[calc(1px+2%)]"),
     ] {
@@ -35,7 +36,7 @@ fn lists_that_do_not() {
         ("p-4 px-2 py-2", "p-2 px-4 py-4"),
         ("text-sm leading-none", "leading-none text-sm"),
         ("*:hover:p-1", "hover:*:p-1"),
-        ("w-[16px]", "w-4"),
+        ("w-[16px]", "w-16"),
         ("text-[1rem]", "text-4"),
         ("ml-2", "ms-2"),
         ("m-0", "m-0!"),
