@@ -23,7 +23,39 @@ pub(crate) async fn all(
     call.progress("Downloading");
     let items = session.resolve(addresses).await?;
     let warnings = addresses.iter().filter_map(|it| unrecorded_parameters(session, it)).collect();
-    complete(reader, session, Sources { items, warnings, ..Sources::default() }, path).await
+    let sources = Sources { items, warnings, ..Sources::default() };
+    let (mut sources, missing) = complete(reader, session, sources, path).await?;
+    let notes = retired_dependencies(&sources.items, &missing)?;
+    sources.warnings.extend(notes);
+    Ok(sources)
+}
+
+/// Warns of each dependency that shadcn's style has dropped, and fails if the project lacks a file of it that is imported.
+fn retired_dependencies(items: &[Resolved], missing: &[MissingImport]) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for item in items {
+        for dependency in &item.download.item.registry_dependencies {
+            let name = dependency.trim_end_matches(".json").rsplit('/').next().unwrap_or_default();
+            let is_here = || item.needs.iter().any(|id| id.contains(name));
+            let Some(successor) = wensity_registry::successor(name).filter(|_| !is_here()) else {
+                continue;
+            };
+            let message = format!(
+                "{} needs `{name}`, which this style of {SHADCN} no longer has; `{successor}` replaces it",
+                item.id
+            );
+            if missing.iter().any(|it| wensity_registry::successor(&it.stem) == Some(successor)) {
+                return Err(Error::new(Code::UnknownItem, message)
+                    .hint(format!(
+                        "nothing was changed; look for a version of it that uses `{successor}`"
+                    ))
+                    .detail("chain", vec![item.id.clone(), format!("{SHADCN}/{name}")])
+                    .detail("successor", successor));
+            }
+            warnings.push(message);
+        }
+    }
+    Ok(warnings)
 }
 
 fn unrecorded_parameters(session: &Session, address: &Address) -> Option<String> {
@@ -81,7 +113,7 @@ pub(crate) async fn each(
         return Err(error);
     }
     join(&mut sources.items, others);
-    complete(reader, session, sources, None).await
+    Ok(complete(reader, session, sources, None).await?.0)
 }
 
 fn join(items: &mut Vec<Resolved>, more: impl IntoIterator<Item = Resolved>) {
@@ -89,19 +121,21 @@ fn join(items: &mut Vec<Resolved>, more: impl IntoIterator<Item = Resolved>) {
     items.extend(more.into_iter().filter(|item| known.insert(item.id.clone())));
 }
 
+/// Gives too the imports that nothing was found for.
 async fn complete(
     reader: &Reader,
     session: &Session,
     mut sources: Sources,
     path: Option<String>,
-) -> Result<Sources> {
+) -> Result<(Sources, Vec<MissingImport>)> {
     let mut tried = HashSet::new();
-    let needs = loop {
+    let (needs, missing) = loop {
         let items = sources.items.clone();
         let path = path.clone();
         let mut needs = reader
             .read(move |context| wensity_planner::needs(context, &items, path.as_deref()))
             .await?;
+        let missing = needs.siblings.clone();
         needs.siblings.retain(|import| tried.insert(import.clone()));
         limits::PLAN_ITEMS.check(tried.len().max(sources.items.len()), "this plan")?;
         let count = sources.items.len();
@@ -113,7 +147,7 @@ async fn complete(
                 .flatten(),
         );
         if sources.items.len() == count {
-            break needs;
+            break (needs, missing);
         }
     };
     if let Some(color) = needs.colors {
@@ -127,7 +161,7 @@ async fn complete(
         sources.icons = Some(session.shadcn_file("icons/index.json").await?);
     }
     sources.discovered = session.discovered();
-    Ok(sources)
+    Ok((sources, missing))
 }
 
 /// Earlier versions of shadcn's items may have other icons than today's. Without the map those count as edits, which

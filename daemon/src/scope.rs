@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use wensity_base::{Code, Error, Result};
+use wensity_base::{Code, Error, Permissions, Result};
 use wensity_planner::{Context, Plan};
 use wensity_project::{Draft, Files, Location, Project, Setting};
 use wensity_proto::v1::Question;
@@ -37,20 +37,8 @@ pub(crate) async fn locate(call: &Call) -> Result<Location> {
     let home = call.env("HOME").map(str::to_owned);
     let permissions = call.permissions();
     blocking(move || {
-        let home = home.as_deref().map(Utf8Path::new);
-        let location = wensity_project::locate(&*disk, &start, home)?;
-        if !permissions.may_work_in_home
-            && (location.dir == "/"
-                || home.is_some_and(|home| {
-                    home.canonicalize_utf8().is_ok_and(|home| home == location.dir)
-                }))
-        {
-            return Err(Error::new(
-                Code::ProjectNotFound,
-                "neither `/` nor the home directory is taken for a project",
-            )
-            .hint("pass `projectPath`"));
-        }
+        let location = wensity_project::locate(&*disk, &start, home.as_deref().map(Utf8Path::new))?;
+        ensure_allowed(permissions, &location, home.as_deref())?;
         if permissions.may_work_at_bare_root {
             Ok(location)
         } else {
@@ -58,6 +46,19 @@ pub(crate) async fn locate(call: &Call) -> Result<Location> {
         }
     })
     .await
+}
+
+pub(crate) fn ensure_allowed(
+    permissions: Permissions,
+    location: &Location,
+    home: Option<&str>,
+) -> Result<()> {
+    let is_home = |home| Utf8Path::new(home).canonicalize_utf8().is_ok_and(|it| it == location.dir);
+    if !permissions.may_work_in_home && (location.dir == "/" || home.is_some_and(is_home)) {
+        let message = "neither `/` nor the home directory is taken for a project";
+        return Err(Error::new(Code::ProjectNotFound, message).hint("pass `projectPath`"));
+    }
+    Ok(())
 }
 
 impl Reader {

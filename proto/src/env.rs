@@ -19,6 +19,8 @@ pub const HOME: &str = "HOME";
 /// The editor that `resolve` runs, and the one that it falls back on.
 pub const VISUAL: &str = "VISUAL";
 pub const EDITOR: &str = "EDITOR";
+/// npm's settings that are turned off for the package manager, unless the caller has set them.
+pub(crate) const NPM_REPORTS: [&str; 2] = ["npm_config_audit", "npm_config_fund"];
 
 /// An empty variable counts as unset.
 pub fn get(name: &str) -> Option<String> {

@@ -97,7 +97,9 @@ fn a_failed_package_manager_leaves_the_files_and_the_command() {
     assert!(install["dependencies"]["outputTail"].as_str().unwrap().contains("ERESOLVE"));
     assert_eq!(install["dependencies"]["commands"][0]["argv"][0], "npm");
     assert!(world.exists("src/components/wensity/button.tsx"));
-    assert_eq!(world.ok("status")["commands"], install["dependencies"]["commands"]);
+    let mut argv = world.ok("status")["commands"][0]["argv"].as_array().unwrap().clone();
+    argv.push("--legacy-peer-deps".into());
+    assert_eq!(install["dependencies"]["commands"][0]["argv"].as_array(), Some(&argv));
 }
 
 #[test]

@@ -54,6 +54,15 @@ fn a_bare_name_installs_with_its_closure_and_one_copy_of_the_tokens() {
     /* ── End Wensity Base Tokens ── */
 
     /* ── Wensity Primitive Tokens ── */
+    @keyframes feed-turn {
+      from {
+        rotate: 0deg;
+      }
+      to {
+        rotate: 360deg;
+      }
+    }
+
     :root {
       --primitive-radius: 0.75rem;
       --primitive-control-solid: #202020;
@@ -67,15 +76,6 @@ fn a_bare_name_installs_with_its_closure_and_one_copy_of_the_tokens() {
     @theme inline {
       --radius-primitive: var(--primitive-radius);
       --color-primitive-control-solid: var(--primitive-control-solid);
-
-      @keyframes feed-turn {
-        from {
-          rotate: 0deg;
-        }
-        to {
-          rotate: 360deg;
-        }
-      }
     }
 
     @layer components {

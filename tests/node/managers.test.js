@@ -1,4 +1,4 @@
-// npm, pnpm, Yarn and Bun, each run for real: in a single app, and in a workspace with a shared UI package.
+// npm, pnpm, Yarn, Bun and Deno, each run for real: in a single app, and in a workspace with a shared UI package.
 
 import assert from "node:assert/strict"
 import { createRequire } from "node:module"
@@ -7,7 +7,7 @@ import { test } from "node:test"
 
 import { World } from "./support/world.js"
 
-const MANAGERS = { npm: "package-lock.json", pnpm: "pnpm-lock.yaml", yarn: "yarn.lock", bun: "bun.lock" }
+const MANAGERS = { npm: "package-lock.json", pnpm: "pnpm-lock.yaml", yarn: "yarn.lock", bun: "bun.lock", deno: "deno.lock" }
 const ALIASES = { components: "@/components", ui: "@/components/ui", utils: "@/lib/utils" }
 const TSCONFIG = { compilerOptions: { paths: { "@/*": ["./src/*"] } } }
 
@@ -29,6 +29,7 @@ async function start(context) {
   // Not every manager finds npm's own settings.
   const registry = (await world.check("npm", ["config", "get", "registry"])).trim()
   Object.assign(world.env, { npm_config_registry: registry, pnpm_config_registry: registry, YARN_REGISTRY: registry, BUN_CONFIG_REGISTRY: registry })
+  Object.assign(world.env, { NPM_CONFIG_REGISTRY: registry, DENO_NO_UPDATE_CHECK: "1", DENO_TLS_CA_STORE: "system" })
   return world
 }
 
@@ -91,19 +92,78 @@ for (const [manager, lockfile] of Object.entries(MANAGERS)) {
   })
 }
 
-test("a peer conflict in npm leaves the files and the command, and forces nothing", async (context) => {
+function serveChip(world, fields) {
+  world.routes.set("/shadcn/styles/new-york-v4/chip.json", { name: "chip", type: "registry:ui", files: [file("ui", "chip", "dequal")], ...fields })
+}
+
+/** The `dependencies` of an `add chip` that must leave something to do. */
+async function addUnfinished(world) {
+  const { status, stdout } = await world.wensity(["add", "chip", "--json"])
+  assert.equal(status, 3, stdout)
+  assert.ok(world.exists("src/components/ui/chip.ts"))
+  return JSON.parse(stdout).dependencies
+}
+
+async function runAll(world, commands) {
+  for (const { argv, cwd } of commands) await world.check(argv[0], argv.slice(1), { cwd })
+}
+
+test("a peer conflict in npm is explained, nothing is forced, and the hint works", async (context) => {
   const world = await start(context)
   writeApp(world, ".", ALIASES, { react: "18.3.1" })
-  const chip = { name: "chip", type: "registry:ui", dependencies: ["react-dom@19.1.0"], files: [file("ui", "chip", "react-dom")] }
-  world.routes.set("/shadcn/styles/new-york-v4/chip.json", chip)
+  serveChip(world, { dependencies: ["react-dom@19.1.0"], devDependencies: ["picocolors"] })
   const before = world.read("package.json")
 
-  const { status, stdout } = await world.wensity(["add", "chip", "--json"])
+  const { reason, outputTail, commands } = await addUnfinished(world)
 
-  const { dependencies } = JSON.parse(stdout)
-  assert.equal(status, 3)
-  assert.match(dependencies.outputTail, /npm (error|ERR!)/)
-  assert.deepEqual(dependencies.commands.map(({ argv }) => argv), [["npm", "install", "react-dom@19.1.0"]])
-  assert.ok(world.exists("src/components/ui/chip.ts"))
+  assert.equal(reason, "npm installed no package, since `react-dom@19.1.0` wants `react@^19.1.0` and the project has `react@18.3.1`")
+  assert.match(outputTail, /npm (error|ERR!)/)
   assert.equal(world.read("package.json"), before)
+  await runAll(world, commands)
+  assertResolves(world, ".", ["react-dom", "picocolors"])
+})
+
+test("a build script that pnpm stops at is named, the other packages arrive, and the hint works", async (context) => {
+  const world = await start(context)
+  writeApp(world, ".", ALIASES)
+  await world.check("pnpm", ["install"])
+  serveChip(world, { dependencies: ["core-js-pure@3.40.0"], devDependencies: ["picocolors"] })
+
+  const { reason, commands } = await addUnfinished(world)
+
+  assert.match(reason, /^the packages are installed, but pnpm runs the build scripts of `core-js-pure` only once/)
+  assertResolves(world, ".", ["core-js-pure", "picocolors"])
+  await runAll(world, commands)
+  await world.check("pnpm", ["install"])
+})
+
+for (const manager of Object.keys(MANAGERS)) {
+  test(`a version that ${manager} cannot find is named, and the hint adds the rest`, async (context) => {
+    const world = await start(context)
+    writeApp(world, ".", ALIASES)
+    await world.check(manager, ["install"])
+    serveChip(world, { dependencies: ["ms@^99.0.0", "clsx"] })
+
+    const { reason, outputTail, commands } = await addUnfinished(world)
+
+    assert.match(reason ?? outputTail, /it cannot find `(npm:)?ms@\^99/)
+    await runAll(world, commands)
+    assertResolves(world, ".", ["clsx"])
+  })
+}
+
+test("Deno checks and runs what is installed in a project that has only `deno.json`", async (context) => {
+  const world = await start(context)
+  world.write("deno.json", { imports: { "@/": "./src/" } })
+  world.write("src/main.ts", 'import { chip } from "@/components/ui/chip.ts"\nconsole.log(chip)\n')
+  const content = 'import { cn } from "@/lib/utils"\nimport { size } from "./size"\nexport const chip = cn("p-1", size)\n'
+  const size = { type: "registry:ui", path: "size.ts", content: 'export const size = "p-2"\n' }
+  serveChip(world, { files: [{ type: "registry:ui", path: "chip.ts", content }, size] })
+
+  const { dependencies, warnings } = await world.ok(["add", "@shadcn/chip"])
+
+  assert.deepEqual([dependencies.status, warnings], ["installed", []])
+  assert.equal(await world.check("deno", ["run", "--check", "src/main.ts"]), "p-2\n")
+  assert.ok(!world.exists("package.json"))
+  assert.equal((await world.ok(["add", "@shadcn/chip"])).dependencies.status, "not_required")
 })

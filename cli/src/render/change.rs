@@ -90,7 +90,10 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
         match dependencies.status() {
             DependencyStatus::Failed => {
                 page.block("  ", DIM, dependencies.output_tail());
-                error_line(page, "the files are in place, but the packages were not installed");
+                let reason = dependencies.reason.as_deref();
+                let unexplained = "the files are in place, but the packages were not installed";
+                let explained = reason.map(|reason| format!("the files are in place; {reason}"));
+                error_line(page, explained.as_deref().unwrap_or(unexplained));
                 run_hints(page, &session.directory, &dependencies.commands);
             }
             DependencyStatus::Skipped => {

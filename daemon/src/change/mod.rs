@@ -8,6 +8,7 @@
 
 mod consent;
 mod details;
+mod diagnosis;
 mod fingerprint;
 mod hard_links;
 mod packages;
@@ -94,7 +95,8 @@ pub(crate) async fn perform(
         let held = lock(call, &intent, &location, when_locked).await?;
         call.progress("Writing files");
         let plan = write(call, &held, move || consent.plan(&planner)).await?;
-        let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
+        let dependencies =
+            packages::install(call, &held, &location, &plan.dependencies, &options).await;
         Outcome::Install(report::install(call, &intent, &location, &plan, dependencies).await)
     };
     Ok(ChangeResult { outcome: Some(outcome) })
@@ -154,7 +156,7 @@ pub(crate) async fn apply(
     let plan = plan_again(call, recorded.clone()).await?;
     call.progress("Writing files");
     let plan = write(call, &held, plan).await?;
-    let dependencies = packages::install(call, &held, &plan.dependencies, &options).await;
+    let dependencies = packages::install(call, &held, location, &plan.dependencies, &options).await;
     let install = report::install(call, intent, location, &plan, dependencies).await;
     run.finish(install.clone(), call.daemon.clock.now());
     Ok(ChangeResult { outcome: Some(Outcome::Install(install)) })

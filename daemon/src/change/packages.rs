@@ -1,8 +1,10 @@
 use wensity_planner::Dependencies;
+use wensity_project::Location;
 use wensity_proto::v1::{
-    ChangeOptions, Command, DependencyStatus, InstalledDependencies, server_message,
+    ChangeOptions, Command, CommandOutcome, DependencyStatus, InstalledDependencies, server_message,
 };
 
+use super::diagnosis::{self, Diagnosis};
 use super::report;
 use crate::call::Call;
 use crate::locks::Held;
@@ -11,31 +13,47 @@ use crate::locks::Held;
 pub(super) async fn install(
     call: &Call,
     held: &Held,
+    location: &Location,
     planned: &Dependencies,
     options: &ChangeOptions,
 ) -> InstalledDependencies {
     let commands: Vec<_> = planned.commands.iter().map(report::command).collect();
-    let ending = |status: DependencyStatus, commands, output_tail| InstalledDependencies {
+    let ending = |status: DependencyStatus, commands| InstalledDependencies {
         status: status.into(),
         commands,
-        output_tail,
+        ..InstalledDependencies::default()
     };
     if commands.is_empty() {
-        return ending(DependencyStatus::NotRequired, commands, None);
+        return ending(DependencyStatus::NotRequired, commands);
     }
     if options.skip_dependencies {
-        return ending(DependencyStatus::Skipped, commands, None);
+        return ending(DependencyStatus::Skipped, commands);
     }
-    for (done, command) in commands.iter().enumerate() {
+    let mut result = ending(DependencyStatus::Installed, commands.clone());
+    for (position, command) in commands.iter().enumerate() {
         pass_on_lock(call, held, command).await;
-        let output_tail = match call.run(command.clone()).await {
+        let outcome = match call.run(command.clone()).await {
             Some(outcome) if outcome.success => continue,
-            Some(outcome) => outcome.output_tail,
-            None => "the client went away before the package manager had finished".to_owned(),
+            Some(outcome) => outcome,
+            None => CommandOutcome {
+                output_tail: "the client went away before the package manager had finished"
+                    .to_owned(),
+                ..CommandOutcome::default()
+            },
         };
-        return ending(DependencyStatus::Failed, commands[done..].to_vec(), Some(output_tail));
+        let Diagnosis { reason, remedy, has_installed } =
+            diagnosis::of(call, location, planned, &commands[position..], &outcome).await;
+        let output_tail = Some(outcome.output_tail);
+        result = InstalledDependencies {
+            reason,
+            output_tail,
+            ..ending(DependencyStatus::Failed, remedy)
+        };
+        if !has_installed {
+            break;
+        }
     }
-    ending(DependencyStatus::Installed, commands, None)
+    result
 }
 
 /// Has the command hold a lock of its own, which lasts if the client is killed. Where the lock's file cannot be

@@ -6,7 +6,7 @@ use wensity_base::{Code, Error, Result, limits, paths};
 use wensity_planner::{AddOptions, ChangeKind, Sources};
 use wensity_project::Location;
 use wensity_proto::v1::{AddRequest, ChangeResult};
-use wensity_registry::{Address, Entry, Freshness, ItemType, Role, SHADCN, Session};
+use wensity_registry::{Address, Entry, Freshness, Item, ItemType, Role, SHADCN, Session};
 
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
@@ -41,7 +41,12 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
             .hint("name at least one, such as `@starter/button`"));
     }
     limits::PLAN_ITEMS.check(items.len(), "this request")?;
-    let location = scope::locate(&call).await?;
+    let location = match scope::locate(&call).await {
+        Err(error) if error.code == Code::ProjectNotFound && all.is_none() => {
+            plain_folder(&call, &items).await.ok_or(error)?
+        }
+        location => location?,
+    };
     let session = CallScope::at(&call, &Reader::at(&call, location.clone())).await?.registries;
     let mut addresses =
         items.iter().map(|item| session.address(item)).collect::<Result<Vec<_>>>()?;
@@ -65,6 +70,22 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
         warnings,
     };
     super::catalog::suggesting(&call, change::perform(&call, add, location, options)).await
+}
+
+/// The caller's folder, which is no project, if the items need none.
+async fn plain_folder(call: &Call, items: &[String]) -> Option<Location> {
+    let location = Location::at(call.real_directory().ok().filter(|it| it.is_dir())?);
+    scope::ensure_allowed(call.permissions(), &location, call.env("HOME")).ok()?;
+    let session = CallScope::at(call, &Reader::at(call, location.clone())).await.ok()?.registries;
+    let addresses: Vec<_> =
+        items.iter().map(|it| session.address(it).ok()).collect::<Option<_>>()?;
+    let closure = call.unless_abandoned(session.resolve(&addresses)).await.ok()?;
+    let needs_no_project = |item: &Item| {
+        wensity_planner::suits_any_project(item)
+            && item.dependencies.is_empty()
+            && item.dev_dependencies.is_empty()
+    };
+    closure.iter().all(|it| needs_no_project(&it.download.item)).then_some(location)
 }
 
 async fn everything(

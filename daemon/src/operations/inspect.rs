@@ -3,7 +3,7 @@ use std::sync::Arc;
 use wensity_base::{Result, paths};
 use wensity_planner::Context;
 use wensity_project::record::StoredRecord;
-use wensity_project::{Draft, Family, Manager, Project};
+use wensity_project::{Draft, Family, Installer, Project};
 use wensity_proto::v1::{CnHelper, InspectRequest, Inspection, Tailwind};
 use wensity_registry::{SHADCN, STARTER, WENSITY};
 
@@ -45,7 +45,7 @@ fn inspect(context: &Context<'_>) -> Result<Inspection> {
         react: project
             .provider_of(&draft, "react")?
             .and_then(|package| package.declared("react").map(str::to_owned)),
-        package_manager: Manager::detect(&draft, context.user_agent)?.name().to_owned(),
+        package_manager: Installer::detect(&draft, context.user_agent)?.name().to_owned(),
         source_root: Some(paths::relative(&location.dir, &project.source_root))
             .filter(|path| !path.is_empty())
             .unwrap_or_else(|| ".".to_owned()),

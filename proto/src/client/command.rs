@@ -52,7 +52,28 @@ pub(super) async fn run(
         Ok(status) => output_tail = format!("`{}` ended with {status}", command.shell_line()),
         Err(error) => output_tail = format!("cannot run `{}`: {error}", command.shell_line()),
     }
-    CommandOutcome { success: status.is_ok_and(|status| status.success()), output_tail }
+    let has_refused = status.as_ref().is_ok_and(|status| status.code() == Some(1));
+    let dry_run_tail = match has_refused && output == CommandOutput::Shown {
+        true => ask_npm_again(command).await,
+        false => String::new(),
+    };
+    CommandOutcome {
+        success: status.is_ok_and(|status| status.success()),
+        output_tail,
+        dry_run_tail,
+    }
+}
+
+/// Output that went to the terminal cannot be read back, and a pipe in between would take away npm's progress.
+async fn ask_npm_again(command: &Command) -> String {
+    let mut tail = Vec::new();
+    if command.argv.first().is_some_and(|program| program == "npm") {
+        let mut again = command.clone();
+        again.argv.extend(["--dry-run", "--offline", "--ignore-scripts"].map(str::to_owned));
+        // Whatever comes of it, the first failure is what gets reported.
+        let _ = spawn_and_wait(&again, CommandOutput::Captured, None, &mut tail).await;
+    }
+    String::from_utf8_lossy(&tail).into_owned()
 }
 
 #[expect(clippy::disallowed_methods, reason = "the client runs the package manager")]
@@ -65,6 +86,10 @@ async fn spawn_and_wait(
     let (program, arguments) = command.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut process = tokio::process::Command::new(program);
     process.args(arguments).current_dir(&command.cwd);
+    // npm's audit and funding reports cost a request and the user's attention. Expo hands these on to npm.
+    for name in crate::env::NPM_REPORTS.into_iter().filter(|name| crate::env::get(name).is_none()) {
+        process.env(name, "false");
+    }
     if output == CommandOutput::Shown {
         // Ctrl-C stops the command; we live on, to say what is left to do.
         let _interrupts = signal(SignalKind::interrupt())?;

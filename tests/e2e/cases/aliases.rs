@@ -210,11 +210,11 @@ fn an_alias_that_nothing_declares_makes_no_folder_of_its_name() {
 
     Added @acme/panel in [TIME]
 
-      import { Panel } from "@/components/panel"
+      import { Panel } from "./components/panel"
     --- stderr
-    warning: `@/components` of `components.json` is in no tsconfig `paths` or package `imports`, so it was taken to be `src/components`; `wensity init` adds a missing `@/` alias
+    warning: `@/components` of `components.json` is in no tsconfig `paths` or package `imports`, so it was taken to be `src/components` and imports are relative; `wensity init` adds a missing `@/` alias
     "#);
-    assert_eq!(imports(&world, "src/components/ui/button.tsx"), ["@/lib/utils"]);
+    assert_eq!(imports(&world, "src/components/ui/button.tsx"), ["../../lib/utils"]);
     assert!(!world.exists("@") && !world.exists("src/@"));
 }
 

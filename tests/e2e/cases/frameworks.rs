@@ -20,7 +20,7 @@ struct Case {
 const CASES: [Case; 12] = [
     Case { framework: "next-app", package: "next", files: &["app/globals.css", "app/layout.tsx"], alias: Some(("@", ".")), root: "", page: "app/login/page.tsx" },
     Case { framework: "next-app", package: "next", files: &["src/app/globals.css", "src/app/layout.tsx"], alias: Some(("@", "./src")), root: "src/", page: "app/login/page.tsx" },
-    Case { framework: "next-app", package: "next", files: &["app/globals.css", "app/[lang]/layout.tsx", "pages/api/a.ts"], alias: Some(("@", ".")), root: "", page: "app/login/page.tsx" },
+    Case { framework: "next-app", package: "next", files: &["app/globals.css", "app/[lang]/layout.tsx", "pages/api/a.ts"], alias: Some(("@", ".")), root: "", page: "app/[lang]/login/page.tsx" },
     Case { framework: "next-pages", package: "next", files: &["styles/globals.css", "pages/_app.tsx"], alias: Some(("@", ".")), root: "", page: "pages/login.tsx" },
     Case { framework: "next-pages", package: "next", files: &["src/styles/globals.css", "src/pages/_app.tsx"], alias: None, root: "src/", page: "pages/login.tsx" },
     Case { framework: "vite", package: "vite", files: &["src/index.css"], alias: None, root: "src/", page: "app/login/page.tsx" },

@@ -2,14 +2,20 @@
 
 mod addresses;
 mod aliases;
+mod cn_package;
 mod content;
+mod formatters;
 mod frameworks;
 mod hostile;
+mod installers;
+mod layouts;
 mod monorepos;
+mod odd_items;
 mod packages;
 mod placement;
 mod saved_forms;
 mod styles;
+mod themes;
 mod twins;
 mod workspace_root;
 

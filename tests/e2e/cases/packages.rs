@@ -105,8 +105,8 @@ fn a_peer_conflict_leaves_the_files_and_forces_nothing() {
       import { Panel } from "@/components/panel"
     --- stderr
       ERESOLVE could not resolve
-    error: the files are in place, but the packages were not installed
-      hint: run `npm install motion`
+    error: the files are in place; npm installed no package, since their peer dependencies conflict
+      hint: run `npm install motion --legacy-peer-deps`
     "#);
     assert!(world.exists("src/components/panel.tsx"));
     assert_eq!(world.manager_runs(), ["npm install motion"]);

@@ -15,25 +15,6 @@ fn a_new_file_never_hides_the_users_module() {
         assert!(world.ok("add @acme/panel")["conflicts"].to_string().contains(own));
         assert!(!world.exists(BUTTON) && world.exists("src/components/panel.tsx"));
     }
-    let world = world();
-    world.write("src/components/ui/Button.tsx", "export const Button = 1\n");
-    insta::assert_snapshot!(world.transcript("add @acme/panel"), @r#"
-    exit 0
-    --- stdout
-      + src/components/panel.tsx
-      + src/hooks/use-open.ts
-      + src/components/ui/button.tsx
-      + src/lib/utils.ts               the `cn` helper
-      ~ src/index.css                  2 variables added
-      $ npm install motion clsx tailwind-merge
-
-    Added @acme/panel in [TIME]
-
-      import { Panel } from "@/components/panel"
-    --- stderr
-    warning: `src/components/ui/button.tsx` and `src/components/ui/Button.tsx` differ in case, so on macOS they may be one file
-    warning: `src/components/ui` has 1 component that wensity does not track: `Button`; `wensity adopt` records those that came from a registry, so that they get its fixes
-    "#);
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl World {
         };
         fs::create_dir(&world.project).unwrap();
         fs::create_dir(world.root.join("home")).unwrap();
-        for manager in ["npm", "pnpm", "yarn", "bun"] {
+        for manager in ["npm", "npx", "pnpm", "yarn", "bun", "deno"] {
             let path = world.root.join("bin").join(manager);
             world.write(&path, PACKAGE_MANAGER);
             fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();

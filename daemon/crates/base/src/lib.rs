@@ -1,6 +1,7 @@
 //! The values that every daemon crate shares: errors, hashes, paths, change sets, limits and permissions.
 
 mod change;
+pub mod dotenv;
 mod error;
 mod hash;
 mod item_id;

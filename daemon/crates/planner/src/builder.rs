@@ -9,7 +9,7 @@ use serde_json::Value;
 use similar::TextDiff;
 use wensity_base::{Hash, ItemId, RelPath, Result};
 use wensity_project::record::{Items, Record};
-use wensity_project::{Draft, Project};
+use wensity_project::{Draft, Formatters, Project};
 use wensity_source::json;
 use wensity_source::script::Outcome;
 use wensity_source::text::{LineEnd, normalize, styled_like};
@@ -32,6 +32,7 @@ pub(crate) struct PlanBuilder<'a> {
     pub result: Plan,
     files: IndexMap<RelPath, PlannedFile>,
     line_end: LineEnd,
+    formatters: Formatters,
 }
 
 impl<'a> Deref for PlanBuilder<'a> {
@@ -54,6 +55,7 @@ impl<'a> PlanBuilder<'a> {
             warnings: IndexSet::new(),
             result: Plan::default(),
             files: IndexMap::new(),
+            formatters: Formatters::default(),
         })
     }
 
@@ -104,6 +106,14 @@ impl<'a> PlanBuilder<'a> {
             None if text.starts_with("#!") => styled_like("", text),
             None => styled_like(self.line_end.as_str(), text),
         })
+    }
+
+    /// `text` with the quotes, semicolons and indentation that the project's formatter wants at `path`.
+    pub(crate) fn formatted(&self, path: &Utf8Path, text: &str) -> String {
+        match self.formatters.format_of(&self.draft, path) {
+            Some(format) => self.merger().formatted(path.as_str(), text, format),
+            None => text.to_owned(),
+        }
     }
 
     /// Writes exactly `content`, or deletes the file, and tells the user.

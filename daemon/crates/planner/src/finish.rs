@@ -1,7 +1,7 @@
 //! How every plan ends: the package commands, the last checks, the record and the undo history.
 
 use wensity_base::{Result, limits};
-use wensity_project::Manager;
+use wensity_project::Installer;
 use wensity_project::record::FILE_NAME;
 
 use crate::builder::PlanBuilder;
@@ -51,7 +51,7 @@ impl PlanBuilder<'_> {
     }
 
     fn add_package_commands(&mut self) -> Result<()> {
-        let manager = Manager::detect(&self.draft, self.context.user_agent)?;
+        let manager = Installer::detect(&self.draft, self.context.user_agent)?;
         let packages = std::mem::take(&mut self.packages);
         let (dependencies, warnings) = packages.into_commands(&self.draft, manager)?;
         self.warnings.extend(warnings);

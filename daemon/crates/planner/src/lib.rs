@@ -27,7 +27,7 @@ mod tests;
 mod theme;
 mod wording;
 
-pub use commands::add::{AddOptions, add};
+pub use commands::add::{AddOptions, add, suits_any_project};
 pub use commands::adopt::{
     AdoptedFile, Adoption, AdoptionReport, Evidence, PublishedFile, Untracked, Version, adopt,
     adopt_with, adoptable_names, untracked,

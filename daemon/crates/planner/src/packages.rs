@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::{IndexMap, IndexSet};
 use wensity_base::{Code, Error, Result};
-use wensity_project::{Draft, Manager, Package, ranges_overlap};
+use wensity_project::{Draft, Installer, Package, ranges_overlap};
 
 use crate::{Command, Dependencies};
 
@@ -106,7 +106,7 @@ impl Packages {
     pub(crate) fn into_commands(
         self,
         draft: &Draft<'_>,
-        manager: Manager,
+        manager: Installer,
     ) -> Result<(Dependencies, IndexSet<String>)> {
         let mut warnings = IndexSet::new();
         let mut dependencies =
@@ -138,18 +138,10 @@ impl Packages {
                     section.push(chosen.text.clone());
                 }
             }
-            for (specs, flag) in [(&runtime, None), (&development, Some("-D".to_owned()))]
-                .into_iter()
-                .filter(|(specs, _)| !specs.is_empty())
-            {
-                let argv = manager
-                    .add_command(draft, &package)
-                    .into_iter()
-                    .chain(flag)
-                    .chain(specs.iter().cloned())
-                    .collect();
-                dependencies.commands.push(Command { cwd: dir.clone(), argv });
-            }
+            let commands = manager.add_commands(draft, &package, &runtime, &development);
+            dependencies
+                .commands
+                .extend(commands.into_iter().map(|argv| Command { cwd: dir.clone(), argv }));
             dependencies.packages.extend(runtime);
             dependencies.dev_packages.extend(development);
         }

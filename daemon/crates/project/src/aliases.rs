@@ -37,6 +37,11 @@ impl Mapping {
         Self { pattern: pattern.to_owned(), target: target.to_string(), probes: true }
     }
 
+    /// The same mapping, for a resolver that tries no extensions.
+    pub(crate) fn exact(self) -> Self {
+        Self { probes: false, ..self }
+    }
+
     /// From `imports` or `exports`. A key of `exports` starts with `.`, which stands for `package_name`.
     pub(crate) fn of_manifest(field: &Value, package_name: &str, dir: &Utf8Path) -> Vec<Self> {
         fn first_target(value: &Value) -> Option<&str> {
@@ -76,7 +81,13 @@ impl Mapping {
                 None => Self { pattern, target: paths::join(dir, target).into(), probes: false },
             })
         };
-        field.as_object().into_iter().flatten().filter_map(mapping).collect()
+        match field.as_object() {
+            Some(entries) if entries.keys().any(|key| key.starts_with(['.', '#'])) => {
+                entries.iter().filter_map(mapping).collect()
+            }
+            // A path or a set of conditions is short for the package's main entry.
+            _ => Vec::from_iter(mapping((&".".to_owned(), field))),
+        }
     }
 
     /// The alias and its folder, if this maps a whole tree, as `@/*` does.

@@ -4,6 +4,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -13,7 +14,8 @@ use wensity_base::{Change, ChangeSet, Code, Error, Hash, RelPath, Result, limits
 use wensity_source::json;
 use wensity_source::text::line_column;
 
-use crate::{Files, Kind, Location};
+use crate::spelling::Listing;
+use crate::{Files, Kind, Location, deno};
 
 const MAX_SYMLINK_HOPS: usize = 40;
 
@@ -24,6 +26,7 @@ pub struct Draft<'a> {
     found: RefCell<HashMap<String, (Utf8PathBuf, Option<Kind>)>>,
     /// By real path.
     originals: RefCell<HashMap<Utf8PathBuf, Arc<[u8]>>>,
+    listings: RefCell<HashMap<String, Rc<Listing>>>,
     writes: BTreeMap<Utf8PathBuf, Option<Arc<[u8]>>>,
 }
 
@@ -34,6 +37,7 @@ impl<'a> Draft<'a> {
             location,
             found: RefCell::default(),
             originals: RefCell::default(),
+            listings: RefCell::default(),
             writes: BTreeMap::new(),
         }
     }
@@ -121,6 +125,18 @@ impl<'a> Draft<'a> {
         self.find(path, 0).is_ok_and(|(real, kind)| {
             kind == Some(Kind::Directory) || self.written_below(&real).next().is_some()
         })
+    }
+
+    /// Whether `folder` has a `package.json`, or Deno's config in its place.
+    pub fn is_package(&self, folder: &Utf8Path) -> bool {
+        ["package.json"].iter().chain(&deno::CONFIGS).any(|name| self.is_file(&folder.join(name)))
+    }
+
+    /// What the disk has in `folder`, whatever the plan does there.
+    pub(crate) fn listing(&self, folder: &Utf8Path) -> Rc<Listing> {
+        let mut listings = self.listings.borrow_mut();
+        let list = || Rc::new(Listing::of(self.files.list(folder)));
+        listings.entry(folder.to_string()).or_insert_with(list).clone()
     }
 
     fn written_below<'s>(

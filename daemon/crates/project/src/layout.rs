@@ -4,6 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::paths;
 
 use crate::aliases::without_script_extension;
+use crate::places::Places;
 use crate::project::find_script;
 use crate::{Draft, Family, Flag, Package, Project, Setting, Settings};
 
@@ -50,27 +51,31 @@ impl Place {
 impl Project {
     pub fn layout(&self, draft: &Draft<'_>, family: Family) -> Layout {
         let settings = self.settings(draft, family);
-        let mut warnings = Vec::new();
-        let mut place = |alias, usual: &str| self.place(&settings, alias, usual, &mut warnings);
+        let mut places = Places { project: self, draft, settings: &settings, warnings: Vec::new() };
         let is_wensity = settings.family == Family::Wensity;
         let usual_components = if is_wensity { "components/wensity" } else { "components" };
-        let components = place(Setting::ComponentsAlias, usual_components);
-        let mut utils = place(Setting::UtilsAlias, "lib/utils");
-        let mut given = |alias, usual: &str| settings.get(alias).map(|_| place(alias, usual));
+        let components = places.get(Setting::ComponentsAlias, usual_components);
+        let mut utils = places.get(Setting::UtilsAlias, "lib/utils");
+        let mut given = |alias, usual: &str| settings.get(alias).map(|_| places.get(alias, usual));
         let ui = given(Setting::UiAlias, "components/ui").unwrap_or_else(|| components.join("ui"));
         let mut lib = given(Setting::LibAlias, "lib").unwrap_or_else(|| utils.parent());
         let hooks = given(Setting::HooksAlias, "hooks").unwrap_or_else(|| match is_wensity {
             true => Place { path: self.source_root.join("hooks"), alias: None },
+            // What lies beside a library's `src` is not compiled with it.
+            false if components.path.ends_with("src") => components.join("hooks"),
             false => components.parent().join("hooks"),
         });
+        let mut warnings = places.warnings;
         let wensity = if is_wensity || components.path.ends_with("wensity") {
             components.clone()
         } else {
             components.join("wensity")
         };
         let extension = if settings.is_on(Flag::TypeScript) { "ts" } else { "js" };
-        utils.path = find_script(draft, &utils.path).unwrap_or_else(|| {
-            format!("{}.{extension}", without_script_extension(utils.path.as_str())).into()
+        let spelled = draft.spelled_import(&utils.path);
+        utils.alias.take_if(|_| spelled != utils.path);
+        utils.path = find_script(draft, &spelled).unwrap_or_else(|| {
+            format!("{}.{extension}", without_script_extension(spelled.as_str())).into()
         });
         let configured = |setting| settings.path(&self.package.dir, setting);
         let existing = |setting| configured(setting).filter(|path| draft.is_file(path));
@@ -84,6 +89,8 @@ impl Project {
             lib.alias.take_if(|alias| self.is_installed(alias));
         }
         warnings.truncate(1);
+        let [components, ui, wensity, lib, hooks] =
+            [components, ui, wensity, lib, hooks].map(|place| self.settled(draft, place));
         Layout {
             components,
             ui,
@@ -99,63 +106,21 @@ impl Project {
         }
     }
 
-    fn place(
-        &self,
-        settings: &Settings,
-        setting: Setting,
-        usual: &str,
-        warnings: &mut Vec<String>,
-    ) -> Place {
-        let dir = &self.package.dir;
-        // `wensity.json` gives these two a path beside their alias.
-        let path = match (settings.family, setting) {
-            (Family::Wensity, Setting::ComponentsAlias) => {
-                settings.path(dir, Setting::ComponentsFolder)
+    /// `place` in the disk's spelling, with an alias only if that leads there or is one that only a bundler knows.
+    fn settled(&self, draft: &Draft<'_>, place: Place) -> Place {
+        let path = draft.spelled(&place.path);
+        let holds = |alias: &String| match self.aliases.folder(alias) {
+            Some(folder) => folder == path,
+            None => {
+                let is_scope = alias.len() > 1 && alias.starts_with('@') && !alias.contains('/');
+                path == place.path && !is_scope && !self.is_aliased(Package::name_in(alias))
             }
-            (Family::Wensity, Setting::UtilsAlias) => settings.path(dir, Setting::UtilsFile),
-            _ => None,
         };
-        let is_file = setting == Setting::UtilsAlias;
-        let Some(alias) = settings.get(setting).map(|alias| alias.trim_end_matches('/')) else {
-            return Place {
-                path: path.unwrap_or_else(|| self.source_root.join(usual)),
-                alias: None,
-            };
-        };
-        if alias.starts_with('.') {
-            return Place { path: path.unwrap_or_else(|| paths::join(dir, alias)), alias: None };
-        }
-        let mapped = if is_file { self.aliases.resolve(alias) } else { self.aliases.folder(alias) };
-        let is_installed = is_file && self.is_installed(alias);
-        let from_base = || {
-            let is_plain = !alias.starts_with(['@', '~', '#', '$']) && !is_installed;
-            self.base_url.as_ref().filter(|_| is_plain).map(|base| paths::join(base, alias))
-        };
-        // Where the two disagree, only a file that the alias finds can be imported.
-        let path = mapped.or_else(from_base).or(path).unwrap_or_else(|| {
-            let guess = self.guess_place(alias, usual);
-            warnings.extend((!is_installed).then(|| format!(
-                "`{alias}` of `{}` is in no tsconfig `paths` or package `imports`, so it was taken to be `{}`; \
-                 `wensity init` adds a missing `@/` alias",
-                settings.family.file_name(),
-                paths::relative(dir, &guess)
-            )));
-            guess
-        });
-        Place { path, alias: Some(alias.to_owned()) }
-    }
-
-    fn guess_place(&self, alias: &str, usual: &str) -> Utf8PathBuf {
-        let dir = &self.package.dir;
-        match alias.split_once('/') {
-            Some(("@" | "~" | "#" | "$", rest)) => paths::join(&self.source_root, rest),
-            Some((first, _)) if dir.join(first) == self.source_root => paths::join(dir, alias),
-            _ => self.source_root.join(usual),
-        }
+        Place { alias: place.alias.filter(holds), path }
     }
 
     /// Whether `specifier` leads into a declared package whose files are not ours to write.
-    fn is_installed(&self, specifier: &str) -> bool {
+    pub(crate) fn is_installed(&self, specifier: &str) -> bool {
         !self.is_aliased(specifier) && self.package.declared(Package::name_in(specifier)).is_some()
     }
 
@@ -163,6 +128,9 @@ impl Project {
     pub fn specifier(&self, layout: &Layout, importer: &Utf8Path, file: &Utf8Path) -> String {
         self.aliased_specifier(layout, file).unwrap_or_else(|| {
             let path = paths::dotted(importer.parent().unwrap_or(importer), file);
+            if self.wants_extensions {
+                return path;
+            }
             let stem = without_script_extension(&path);
             stem.strip_suffix("/index")
                 .filter(|folder| !folder.ends_with('.'))
@@ -184,6 +152,9 @@ impl Project {
         let mut unmapped = None;
         for whole in of_utils.into_iter().chain(configured) {
             let stem = without_script_extension(&whole);
+            if !self.may_write(stem) {
+                continue;
+            }
             let spellings = stem.strip_suffix("/index").into_iter().chain([stem, &whole]);
             if let Some(specifier) =
                 spellings.into_iter().find(|specifier| self.aliases.leads_to(specifier, file))
@@ -193,6 +164,11 @@ impl Project {
             // A bundler may know an alias that we cannot see.
             unmapped = unmapped.or_else(|| (!self.is_aliased(stem)).then(|| stem.to_owned()));
         }
-        unmapped.or_else(|| self.aliases.specifier(file))
+        unmapped.or_else(|| self.aliases.specifier(file).filter(|it| self.may_write(it)))
+    }
+
+    /// Whether an import must spell its file's extension.
+    pub fn wants_extensions(&self) -> bool {
+        self.wants_extensions
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Code, Error, Result};
 
+use crate::record::FILE_NAME;
 use crate::workspace::Workspace;
 use crate::{Draft, Files};
 
@@ -53,7 +54,8 @@ impl Location {
     }
 }
 
-/// The nearest `package.json` at or above `start`. One in `home` or `/` is an accident unless `start` is there.
+/// The nearest package at or above `start`, or else the nearest folder in which items were installed. One in `home` or
+/// `/` is an accident unless `start` is there.
 pub fn locate(files: &dyn Files, start: &Utf8Path, home: Option<&Utf8Path>) -> Result<Location> {
     let not_found = |message: String| {
         Error::new(Code::ProjectNotFound, message)
@@ -70,10 +72,13 @@ pub fn locate(files: &dyn Files, start: &Utf8Path, home: Option<&Utf8Path>) -> R
     let mut candidates = real.ancestors().filter(|folder| {
         *folder == real || (folder.parent().is_some() && Some(*folder) != home.as_deref())
     });
-    let dir =
-        candidates.find(|folder| draft.is_file(&folder.join("package.json"))).ok_or_else(|| {
-            not_found(format!("no `package.json` in `{start}` or above it"))
-                .hint("`wensity init --template vite --name my-app` makes a new app")
-        })?;
+    let has_record = |folder: &&Utf8Path| {
+        draft.is_file(&folder.join(FILE_NAME)) || draft.is_directory(&folder.join(".wensity/local"))
+    };
+    let package = candidates.clone().find(|folder| draft.is_package(folder));
+    let dir = package.or_else(|| candidates.find(has_record)).ok_or_else(|| {
+        not_found(format!("no `package.json` in `{start}` or above it"))
+            .hint("`wensity init --template vite --name my-app` makes a new app")
+    })?;
     Location::of(files, dir)
 }

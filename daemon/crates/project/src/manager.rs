@@ -42,6 +42,11 @@ impl Manager {
 
     /// `packageManager`, else the nearest lockfile, else the manager that started the caller, else npm.
     pub fn detect(draft: &Draft<'_>, user_agent: Option<&str>) -> Result<Self> {
+        Ok(Self::of_project(draft)?.or(user_agent.and_then(Self::named)).unwrap_or(Self::Npm))
+    }
+
+    /// The manager that the project's own files name.
+    pub(crate) fn of_project(draft: &Draft<'_>) -> Result<Option<Self>> {
         let folders = || {
             draft
                 .location
@@ -55,16 +60,13 @@ impl Manager {
                 .as_str()
                 .or(manifest["devEngines"]["packageManager"]["name"].as_str());
             if let Some(manager) = named.and_then(Self::named) {
-                return Ok(manager);
+                return Ok(Some(manager));
             }
         }
         let locked = folders().find_map(|folder| {
             LOCKFILES.into_iter().find(|(name, _)| draft.is_file(&folder.join(name)))
         });
-        Ok(locked
-            .map(|(_, manager)| manager)
-            .or(user_agent.and_then(Self::named))
-            .unwrap_or(Self::Npm))
+        Ok(locked.map(|(_, manager)| manager))
     }
 
     /// The command, up to the package specs, that adds to `package` when run in its folder.
@@ -77,26 +79,27 @@ impl Manager {
     }
 
     fn command(self, verb: &str, draft: &Draft<'_>, package: &Package) -> Vec<String> {
-        let root = &draft.location.root;
-        // Yarn 1 wants to be told, and later versions reject the flag.
-        let is_yarn_1 = || {
-            let pinned = package.manifest["packageManager"].as_str();
-            pinned.map_or_else(
-                || !draft.is_file(&root.join(".yarnrc.yml")),
-                |pinned| pinned.starts_with("yarn@1."),
-            )
-        };
-        let root_flag = match self {
-            Self::Pnpm if package.is_pnpm_root(root) => Some("-w"),
-            Self::Yarn
-                if package.dir == *root
-                    && package.manifest.get("workspaces").is_some()
-                    && is_yarn_1() =>
-            {
-                Some("-W")
-            }
-            _ => None,
-        };
-        [self.name(), verb].into_iter().chain(root_flag).map(str::to_owned).collect()
+        let words = [self.name(), verb].into_iter().chain(self.root_flag(draft, package));
+        words.map(str::to_owned).collect()
     }
+
+    /// What confirms that a workspace's root is really meant. Yarn 1 wants to be told, and later versions reject the flag.
+    pub(crate) fn root_flag(self, draft: &Draft<'_>, package: &Package) -> Option<&'static str> {
+        let root = &draft.location.root;
+        let is_root = package.dir == *root && package.manifest.get("workspaces").is_some();
+        match self {
+            Self::Pnpm if package.is_pnpm_root(root) => Some("-w"),
+            Self::Yarn if is_root && is_yarn_1(draft, package) => Some("-W"),
+            _ => None,
+        }
+    }
+}
+
+fn is_yarn_1(draft: &Draft<'_>, root: &Package) -> bool {
+    if let Some(pinned) = root.manifest["packageManager"].as_str() {
+        return pinned.starts_with("yarn@1.");
+    }
+    let lockfile = draft.files.read(&root.dir.join("yarn.lock")).unwrap_or_default();
+    let is_berrys = lockfile.split(|byte| *byte == b'\n').any(|it| it.starts_with(b"__metadata:"));
+    !is_berrys && !draft.is_file(&root.dir.join(".yarnrc.yml"))
 }

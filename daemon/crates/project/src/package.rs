@@ -6,7 +6,7 @@ use serde_json::Value;
 use wensity_base::Result;
 
 use crate::workspace::Workspace;
-use crate::{Draft, Location};
+use crate::{Draft, Location, deno};
 
 const SECTIONS: [&str; 4] =
     ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
@@ -16,6 +16,7 @@ pub struct Package {
     pub dir: Utf8PathBuf,
     pub manifest: Value,
     pub(crate) workspace: Option<Workspace>,
+    pub(crate) deno: Option<deno::Config>,
 }
 
 /// The package's name, and the rest with its leading slash.
@@ -41,11 +42,19 @@ fn parse_range(spec: &str) -> Option<Range> {
 
 impl Package {
     pub fn read(draft: &Draft<'_>, dir: &Utf8Path) -> Result<Self> {
-        let manifest = draft.json(&dir.join("package.json"))?.unwrap_or_default();
         Ok(Self {
             dir: dir.to_owned(),
-            manifest,
+            manifest: Self::manifest_in(draft, dir)?,
             workspace: Workspace::read(draft, &draft.location.root)?,
+            deno: deno::Config::read(draft, dir)?,
+        })
+    }
+
+    /// `package.json`, or else Deno's config, which has a `name` and `exports` of the same meaning.
+    pub(crate) fn manifest_in(draft: &Draft<'_>, dir: &Utf8Path) -> Result<Value> {
+        Ok(match draft.json(&dir.join("package.json"))? {
+            Some(manifest) => manifest,
+            None => deno::Config::read(draft, dir)?.map(|it| it.json).unwrap_or_default(),
         })
     }
 
@@ -57,7 +66,7 @@ impl Package {
         let owner = if file.starts_with(dir) && root != dir {
             None
         } else {
-            folders.find(|folder| draft.is_file(&folder.join("package.json")))
+            folders.find(|folder| draft.is_package(folder))
         };
         owner.unwrap_or(dir).to_owned()
     }
@@ -69,7 +78,9 @@ impl Package {
 
     /// The spec under which `name` is declared, with a catalog looked up.
     pub fn declared(&self, name: &str) -> Option<&str> {
-        let spec = SECTIONS.iter().find_map(|section| self.manifest[section][name].as_str())?;
+        let spec = SECTIONS.iter().find_map(|section| self.manifest[section][name].as_str());
+        let in_import_map = || self.deno.as_ref()?.packages().find(|(own, _)| *own == name);
+        let spec = spec.or_else(|| Some(in_import_map()?.1))?;
         let from_catalog =
             || self.workspace.as_ref()?.catalog(spec.strip_prefix("catalog:")?, name);
         Some(from_catalog().unwrap_or(spec))

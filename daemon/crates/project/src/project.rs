@@ -7,7 +7,7 @@ use wensity_base::{Result, paths};
 
 use crate::aliases::{Aliases, Mapping, SCRIPT_EXTENSIONS, without_script_extension};
 use crate::package::split_specifier;
-use crate::{Draft, Family, Package, Setting, Settings, tsconfig};
+use crate::{Draft, Family, Package, Setting, Settings, deno, tsconfig};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Framework {
@@ -55,6 +55,10 @@ pub struct Project {
     pub base_url: Option<Utf8PathBuf>,
     pub has_tsconfig_paths: bool,
     pub(crate) aliases: Aliases,
+    /// Deno resolves the imports, and tries no extensions on them.
+    pub(crate) wants_extensions: bool,
+    /// The settings use the package's own name, which neither `exports` nor `paths` make an import.
+    cannot_import_itself: bool,
 }
 
 impl Project {
@@ -62,11 +66,14 @@ impl Project {
     pub fn read(draft: &Draft<'_>, dir: &Utf8Path) -> Result<Self> {
         let package = Package::read(draft, dir)?;
         let tsconfig = tsconfig::read(draft, package.workspace.as_ref(), dir)?;
+        let deno = package.deno.as_ref().filter(|_| tsconfig.files.is_empty());
         let mut project = Self {
+            wants_extensions: deno.is_some_and(deno::Config::wants_extensions),
+            cannot_import_itself: false,
             framework: Framework::Unknown,
             source_root: dir.to_owned(),
             is_typescript: tsconfig.files.first().map_or_else(
-                || package.declared("typescript").is_some(),
+                || deno.is_some() || package.declared("typescript").is_some(),
                 |file| !file.ends_with("jsconfig.json"),
             ),
             tailwind: None,
@@ -83,6 +90,9 @@ impl Project {
             "",
             dir,
         ));
+        let of_root = deno::Config::read(draft, &draft.location.root)?;
+        let import_maps = project.package.deno.iter().chain(&of_root);
+        project.aliases.mappings.extend(import_maps.flat_map(deno::Config::mappings));
         project.add_workspace_aliases(draft);
         project.framework = project.detect_framework(draft);
         project.source_root = project.detect_source_root(draft);
@@ -90,7 +100,7 @@ impl Project {
         Ok(project)
     }
 
-    fn existing_settings(&self) -> impl Iterator<Item = &Settings> {
+    pub(crate) fn existing_settings(&self) -> impl Iterator<Item = &Settings> {
         self.shadcn.iter().chain(&self.wensity)
     }
 
@@ -182,7 +192,12 @@ impl Project {
         let Some(name) = manifest["name"].as_str() else { return };
         let mappings = &mut self.aliases.mappings;
         match &manifest["exports"] {
-            Value::Null => mappings.push(Mapping::probing(&format!("{name}/*"), &dir.join("*"))),
+            Value::Null => {
+                mappings.push(Mapping::probing(&format!("{name}/*"), &dir.join("*")));
+                let main = manifest["main"].as_str().map(|it| it.trim_start_matches("./"));
+                let entry = main.map(|path| Value::from(format!("./{path}")));
+                mappings.extend(Mapping::of_manifest(&entry.unwrap_or_default(), name, dir));
+            }
             exports => mappings.extend(Mapping::of_manifest(exports, name, dir)),
         }
     }
@@ -200,9 +215,13 @@ impl Project {
         Some(without_script_extension(&specifier).strip_suffix("/probe")?.to_owned())
     }
 
-    /// The settings may name a member of the workspace, as in `@acme/ui/components`.
+    /// Whether `specifier`, which leads to a file, does so from the project's own files too.
+    pub(crate) fn may_write(&self, specifier: &str) -> bool {
+        !self.cannot_import_itself || self.package.manifest["name"] != split_specifier(specifier).0
+    }
+
+    /// The settings may name a member of the workspace, as in `@acme/ui/components`, or the package itself.
     fn add_workspace_aliases(&mut self, draft: &Draft<'_>) {
-        let Some(workspace) = &self.package.workspace else { return };
         let aliases = self
             .existing_settings()
             .filter_map(|settings| settings.json["aliases"].as_object())
@@ -212,97 +231,15 @@ impl Project {
             .filter(|alias| self.aliases.folder(alias).is_none() && !self.is_aliased(alias));
         let names: indexmap::IndexSet<String> =
             unresolved.map(|alias| split_specifier(alias).0.to_owned()).collect();
-        let members: Vec<_> =
-            names.iter().filter_map(|name| workspace.member(draft, name)).collect();
+        let Package { dir, manifest, workspace, .. } = &self.package;
+        let is_own = |name: &String| manifest["name"] == *name;
+        let member = |name: &String| match is_own(name) {
+            true => Some((dir.clone(), manifest.clone())),
+            false => workspace.as_ref()?.member(draft, name),
+        };
+        let members: Vec<_> = names.iter().filter_map(member).collect();
+        self.cannot_import_itself = names.iter().any(is_own) && manifest["exports"].is_null();
         members.iter().for_each(|(dir, manifest)| self.learn_package(dir, manifest));
-    }
-
-    fn detect_framework(&self, draft: &Draft<'_>) -> Framework {
-        let dir = &self.package.dir;
-        let names = draft.files.list(dir);
-        let uses = |package: &str, config: &str| {
-            let is_listed = !config.is_empty() && names.iter().any(|name| name.starts_with(config));
-            self.package.declared(package).is_some()
-                || (is_listed && self.config_file(draft, config).is_some())
-        };
-        let has_folder = |name: &str| {
-            draft.is_directory(&dir.join(name)) || draft.is_directory(&dir.join("src").join(name))
-        };
-        if uses("next", "next.config") {
-            // The root layout may stand in a route group, or under a language.
-            let has_layout = || {
-                let mut files =
-                    ["app", "src/app"].iter().flat_map(|app| draft.walk(&dir.join(app), 3));
-                files.any(|file| file.file_stem() == Some("layout"))
-            };
-            if has_folder("pages") && !has_layout() {
-                Framework::NextPages
-            } else {
-                Framework::NextApp
-            }
-        } else if uses("astro", "astro.config") {
-            Framework::Astro
-        } else if uses("laravel-vite-plugin", "")
-            || (draft.is_file(&dir.join("composer.json")) && has_folder("resources"))
-            || draft.is_file(&dir.join("artisan"))
-        {
-            Framework::Laravel
-        } else if uses("@tanstack/react-start", "") {
-            Framework::TanStackStart
-        } else if uses("@react-router/dev", "react-router.config") || uses("@remix-run/react", "") {
-            Framework::ReactRouter
-        } else if uses("vite", "vite.config") {
-            Framework::Vite
-        } else {
-            Framework::Unknown
-        }
-    }
-
-    fn detect_source_root(&self, draft: &Draft<'_>) -> Utf8PathBuf {
-        let dir = &self.package.dir;
-        let has = |name: &str| draft.is_directory(&dir.join(name));
-        let trees = self.aliases.mappings.iter().filter_map(Mapping::tree);
-        let aliased = trees
-            .filter(|(alias, folder)| {
-                ["@", "~", "#"].contains(alias) && folder.starts_with(dir) && folder != dir
-            })
-            .map(|(_, folder)| folder)
-            .next();
-        match (aliased, self.framework) {
-            (Some(folder), _) => folder.to_owned(),
-            (_, Framework::Laravel) => dir.join("resources/js"),
-            (_, Framework::NextApp | Framework::NextPages) if has("app") || has("pages") => {
-                dir.clone()
-            }
-            (_, Framework::ReactRouter) if has("app") => dir.join("app"),
-            _ if has("src") => dir.join("src"),
-            (_, Framework::TanStackStart) if has("app") => dir.join("app"),
-            _ => dir.clone(),
-        }
-    }
-
-    fn detect_tailwind(&self, draft: &Draft<'_>) -> Result<Option<u64>> {
-        let provider = self.provider_of(draft, "tailwindcss")?;
-        if let Some(major) =
-            provider.as_ref().and_then(|package| package.major(draft, "tailwindcss"))
-        {
-            return Ok(Some(major));
-        }
-        let configured = self
-            .existing_settings()
-            .find_map(|settings| settings.path(&self.package.dir, Setting::Stylesheet));
-        let css =
-            configured.filter(|path| draft.is_file(path)).or_else(|| self.find_stylesheet(draft));
-        let text = css.map(|path| draft.text(&path)).transpose()?.flatten().unwrap_or_default();
-        let has_v4_plugin = ["@tailwindcss/vite", "@tailwindcss/postcss"]
-            .iter()
-            .any(|plugin| self.package.declared(plugin).is_some());
-        Ok(match text.contains("@tailwind ") || text.contains("tailwindcss/base") {
-            true => Some(3),
-            false => {
-                (provider.is_some() || has_v4_plugin || text.contains("tailwindcss")).then_some(4)
-            }
-        })
     }
 }
 

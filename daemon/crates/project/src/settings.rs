@@ -190,6 +190,10 @@ impl Settings {
         let utils = shadcn
             .and_then(|layout| layout.utils.alias)
             .or_else(|| project.aliases.specifier(&utils_file));
+        let utils = utils.map(|alias| match project.wants_extensions {
+            true => without_script_extension(&alias).to_owned(),
+            false => alias,
+        });
         let json = match family {
             Family::Wensity => {
                 let aliases = [("components", alias("components/wensity")), ("utils", utils)];

@@ -55,8 +55,7 @@ pub(crate) fn read(
         .filter_map(|reference| reader.existing(paths::join(dir, reference["path"].as_str()?)));
     // A reference into another package speaks for that package. Those for tools and tests come last.
     let is_own = |path: &Utf8PathBuf| {
-        path.ancestors().skip(1).find(|folder| draft.is_file(&folder.join("package.json")))
-            == Some(dir)
+        path.ancestors().skip(1).find(|folder| draft.is_package(folder)) == Some(dir)
     };
     let is_for_tools = |path: &Utf8PathBuf| {
         ["node", "test", "spec", "e2e"]

@@ -1,4 +1,4 @@
-//! A monorepo's members and catalogs, from `pnpm-workspace.yaml` or `workspaces` in `package.json`.
+//! A monorepo's members and catalogs, from `pnpm-workspace.yaml`, `workspaces` in `package.json`, or `deno.json`.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use wensity_base::{Code, Error, Result};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
-use crate::Draft;
+use crate::{Draft, Package, deno};
 
 const DEEPEST_MEMBER: usize = 6;
 
@@ -39,11 +39,17 @@ impl Workspace {
                 let manifest = draft.json(&manifest_path)?.unwrap_or_default();
                 (manifest["workspaces"].clone(), manifest)
             }
-            None => return Ok(None),
+            None => match deno::Config::read(draft, root).ok().flatten() {
+                Some(config) if !config.json["workspace"].is_null() => {
+                    (config.json["workspace"].clone(), Value::Null)
+                }
+                _ => return Ok(None),
+            },
         };
         let patterns = settings
             .as_array()
             .or(settings["packages"].as_array())
+            .or(settings["members"].as_array())
             .into_iter()
             .flatten()
             .filter_map(Value::as_str);
@@ -97,7 +103,10 @@ impl Workspace {
             draft.walk(&self.root.join(parts[..literal].join("/")), depth + 1)
         });
         files
-            .filter(|path| path.file_name() == Some("package.json"))
+            .filter(|path| {
+                path.file_name()
+                    .is_some_and(|it| it == "package.json" || deno::CONFIGS.contains(&it))
+            })
             .filter_map(|path| Some(path.parent()?.components().collect::<Utf8PathBuf>()))
             .filter(|folder| *folder != self.root && self.contains(folder))
     }
@@ -105,13 +114,13 @@ impl Workspace {
     /// The folder and the manifest of the member called `name`.
     pub(crate) fn member(&self, draft: &Draft<'_>, name: &str) -> Option<(Utf8PathBuf, Value)> {
         self.member_folders(draft).find_map(|folder| {
-            let manifest = draft.json(&folder.join("package.json")).ok()??;
+            let manifest = Package::manifest_in(draft, &folder).ok()?;
             (manifest["name"] == name).then_some((folder, manifest))
         })
     }
 }
 
-fn parse_yaml(file: &str, text: &str) -> Result<Value> {
+pub(crate) fn parse_yaml(file: &str, text: &str) -> Result<Value> {
     let invalid = |error: yaml_rust2::ScanError| {
         Error::in_file(
             Code::ConfigInvalid,
@@ -146,6 +155,7 @@ fn to_json(yaml: &Yaml) -> Value {
     match yaml {
         Yaml::String(text) | Yaml::Real(text) => text.as_str().into(),
         Yaml::Integer(number) => number.to_string().into(),
+        Yaml::Boolean(flag) => (*flag).into(),
         Yaml::Array(values) => values.iter().map(to_json).collect(),
         Yaml::Hash(entries) => entries
             .iter()

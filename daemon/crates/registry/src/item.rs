@@ -119,6 +119,25 @@ impl File {
 }
 
 impl Item {
+    /// Whether installing it would do nothing.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+            && !self.has_styles()
+            && self.env_vars.is_empty()
+            && self.dependencies.is_empty()
+            && self.dev_dependencies.is_empty()
+            && self.registry_dependencies.is_empty()
+    }
+
+    /// Whether it brings anything for a stylesheet or for Tailwind's config.
+    pub fn has_styles(&self) -> bool {
+        self.stylesheet.is_some()
+            || self.font.is_some()
+            || !self.css.is_empty()
+            || self.css_vars != Default::default()
+            || self.tailwind["config"].as_object().is_some_and(|config| !config.is_empty())
+    }
+
     /// `shown` names the source in errors.
     pub fn parse(bytes: &[u8], shown: &str) -> Result<Self> {
         let mut item: Self = parse_json(bytes, shown, "an item")?;

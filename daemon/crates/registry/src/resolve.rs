@@ -7,7 +7,7 @@ use futures_util::stream::{FuturesUnordered, StreamExt};
 use wensity_base::{Code, Error, Result, limits, suggest};
 
 use crate::http::is_loopback;
-use crate::{Address, Download, Freshness, SHADCN, STARTER, Session, WENSITY, starter};
+use crate::{Address, Download, Freshness, SHADCN, STARTER, Session, WENSITY, retired, starter};
 
 /// The detail of an error that names a file which its registry sent without content.
 pub const FILE_WITHOUT_CONTENT: &str = "fileWithoutContent";
@@ -47,13 +47,19 @@ type Found = HashMap<Address, (Arc<Download>, Vec<Address>)>;
 
 impl Session {
     /// The requested items in order, then what they need, nearest first. Cycles are legal.
-    /// Every file of the result has its content, and no address holds a secret.
+    /// A dependency that shadcn has retired is left out. Every file of the result has its content,
+    /// and no address holds a secret.
     pub async fn resolve(&self, requested: &[Address]) -> Result<Vec<Resolved>> {
         let requested: &Vec<Address> =
             &requested.iter().map(|address| self.hold_secrets(address)).collect();
         let (mut parents, mut running) = (Parents::new(), FuturesUnordered::new());
         let fetch = |address: Address, depth: usize| async move {
-            (self.item(&address).await, address, depth)
+            let downloaded = self.item(&address).await.and_then(|download| {
+                retired::error(&address)
+                    .filter(|_| download.item.is_empty())
+                    .map_or(Ok(download), Err)
+            });
+            (downloaded, address, depth)
         };
         limits::PLAN_ITEMS.check(requested.len(), "this request")?;
         running.extend(
@@ -68,6 +74,11 @@ impl Session {
             let Some((downloaded, address, depth)) = running.next().await else {
                 let Some((address, error, depth)) = lacking.pop() else { break };
                 let Some(own) = self.redirect(&address, &mut found).await else {
+                    // The project may still have its own copy, which the caller can tell.
+                    if retired::error(&address).is_some() {
+                        found.values_mut().for_each(|(_, needs)| needs.retain(|it| *it != address));
+                        continue;
+                    }
                     let error = self.explain(error, &address).await;
                     return Err(self.with_chain(error, &address, &parents));
                 };
@@ -155,9 +166,10 @@ impl Session {
         for (address, (download, needs)) in found {
             for need in needs.iter_mut().filter(|need| *need == lacking) {
                 let is_bare = download.item.registry_dependencies.contains(name);
-                *need = address.sibling(name).filter(|own| is_bare && own != lacking)?;
-                self.item(need).await.ok()?;
-                redirected.insert(need.clone());
+                let own = address.sibling(name).filter(|own| is_bare && own != lacking)?;
+                self.item(&own).await.ok()?;
+                need.clone_from(&own);
+                redirected.insert(own);
             }
         }
         Some(redirected)
@@ -236,6 +248,9 @@ impl Session {
             return if error.hints.is_empty() { error.hint("check the address") } else { error };
         };
         if error.code == Code::UnknownItem {
+            if let Some(retired) = retired::error(address) {
+                return retired;
+            }
             let index = self.index(namespace, Freshness::Cached).await.ok();
             if index.as_ref().is_some_and(|index| index.get(name).is_some()) {
                 return error

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use camino::Utf8Path;
-use wensity_base::{Code, Error, Result, limits};
+use wensity_base::{Code, Error, Result, dotenv, limits};
 
 use crate::Caller;
 use crate::caller::TOKEN;
@@ -27,23 +27,11 @@ impl DotEnv {
                 .flatten()
                 .unwrap_or_default();
             let is_link = path.is_symlink();
-            let entries = text.trim_start_matches('\u{feff}').lines().filter_map(entry);
-            values.extend(
-                entries.map(|(name, value)| (name.to_owned(), (value.to_owned(), is_link))),
-            );
+            let entries = dotenv::entries(&text).into_iter().filter(|(_, value)| !value.is_empty());
+            values.extend(entries.map(|(name, value)| (name, (value, is_link))));
         }
         Self { values }
     }
-}
-
-fn entry(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.trim().trim_start_matches("export ").split_once('=')?;
-    let value = value.trim();
-    let value = match value.chars().next() {
-        Some(quote @ ('"' | '\'' | '`')) => value[1..].split(quote).next()?,
-        _ => value.split('#').next()?.trim_end(),
-    };
-    Some((name.trim(), value)).filter(|(name, value)| !name.starts_with('#') && !value.is_empty())
 }
 
 pub(crate) struct Expander<'a> {

@@ -6,7 +6,7 @@ use wensity_base::{Code, Error, Result};
 
 use crate::text::{gap_after, line_column, normalize, split_bom, styled_like};
 
-/// The tables, arrays, strings and booleans of `text`. Any other value reads as null.
+/// The tables, arrays, strings, integers and booleans of `text`. Any other value reads as null.
 pub fn parse_object(file: &str, text: &str) -> Result<Value> {
     Ok(table_to_json(parse(file, text)?.as_table()))
 }
@@ -81,6 +81,7 @@ fn table_to_json(table: &dyn TableLike) -> Value {
 fn to_json(value: &toml_edit::Value) -> Value {
     match value.as_array() {
         Some(array) => array.iter().map(to_json).collect(),
+        None if value.is_integer() => value.as_integer().into(),
         None => value.as_str().map_or_else(|| value.as_bool().into(), Value::from),
     }
 }

@@ -21,6 +21,7 @@ mod tests;
 mod theme;
 
 pub use check::{Report, Rule, Violation, check};
+pub use color::Notation;
 pub use dtcg::{Export, export};
 pub use measure::{Measured, measure};
 pub use pairs::{Kind, Pair};

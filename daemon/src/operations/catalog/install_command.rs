@@ -3,7 +3,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use wensity_base::{Code, Error, Result, limits, suggest};
 use wensity_planner::{AddOptions, Context, Level, NPM_PACKAGE, Sources};
-use wensity_project::{Draft, Manager, Project};
+use wensity_project::{Draft, Installer, Manager, Project};
 use wensity_proto::v1::{InstallCommand, InstallCommandRequest, ResolvedItem};
 use wensity_registry::Role;
 
@@ -12,7 +12,7 @@ use crate::call::Call;
 use crate::download;
 use crate::scope::CallScope;
 
-const MANAGERS: [&str; 4] = ["npm", "pnpm", "yarn", "bun"];
+const MANAGERS: [&str; 5] = ["npm", "pnpm", "yarn", "bun", "deno"];
 
 pub(crate) async fn run(call: Arc<Call>, request: InstallCommandRequest) -> Result<InstallCommand> {
     if request.items.is_empty() {
@@ -36,8 +36,8 @@ pub(crate) async fn run(call: Arc<Call>, request: InstallCommandRequest) -> Resu
     reader.read(move |context| commands(context, &sources, manager)).await
 }
 
-fn manager_named(name: &str) -> Result<Manager> {
-    Manager::named(name).ok_or_else(|| {
+fn manager_named(name: &str) -> Result<Installer> {
+    Installer::named(name).ok_or_else(|| {
         Error::new(Code::InvalidInput, format!("no package manager `{name}`"))
             .suggesting(suggest(name, MANAGERS))
             .hint(format!("it is one of: {}", MANAGERS.join(", ")))
@@ -47,7 +47,7 @@ fn manager_named(name: &str) -> Result<Manager> {
 fn commands(
     context: &Context<'_>,
     sources: &Sources,
-    asked: Option<Manager>,
+    asked: Option<Installer>,
 ) -> Result<InstallCommand> {
     // Planning refuses a dependency that is no package, and finds those that items leave undeclared.
     let plan = wensity_planner::add(context, sources, &AddOptions::default())?;
@@ -62,15 +62,10 @@ fn commands(
             .chain(items().flat_map(|item| &item.dev_dependencies)),
     );
     let draft = Draft::new(context.files, context.location);
-    let manager = asked.map_or_else(|| Manager::detect(&draft, context.user_agent), Ok)?;
-    let add = manager
-        .add_command(&draft, &Project::read(&draft, &context.location.dir)?.package)
-        .join(" ");
-    let additions = [(&packages, ""), (&dev_packages, " -D")]
-        .into_iter()
-        .filter(|(specs, _)| !specs.is_empty());
-    let additions: Vec<String> =
-        additions.map(|(specs, flag)| format!("{add}{flag} {}", shell_words(specs))).collect();
+    let manager = asked.map_or_else(|| Installer::detect(&draft, context.user_agent), Ok)?;
+    let package = Project::read(&draft, &context.location.dir)?.package;
+    let additions = manager.add_commands(&draft, &package, &packages, &dev_packages);
+    let additions: Vec<String> = additions.iter().map(|argv| shell_words(argv)).collect();
     let requested = sources.items.iter().filter(|item| item.role == Role::Requested);
     let resolved = sources.items.iter().map(|item| ResolvedItem {
         id: item.id.clone(),
@@ -105,18 +100,19 @@ fn distinct<'a>(specs: impl Iterator<Item = &'a String>) -> Vec<String> {
 /// `wensity add …`. Each manager's form runs only a local binary: none downloads a package by name.
 pub(super) fn line(
     context: &Context<'_>,
-    asked: Option<Manager>,
+    asked: Option<Installer>,
     ids: &[String],
 ) -> Result<String> {
     let draft = Draft::new(context.files, context.location);
     let is_local =
         Project::read(&draft, &context.location.dir)?.provider_of(&draft, NPM_PACKAGE)?.is_some();
-    let runner = match asked.map_or_else(|| Manager::detect(&draft, context.user_agent), Ok)? {
+    let runner = match asked.map_or_else(|| Installer::detect(&draft, context.user_agent), Ok)? {
         _ if !is_local => "",
-        Manager::Npm => "npm exec --no -- ",
-        Manager::Pnpm => "pnpm exec ",
-        Manager::Yarn => "yarn run ",
-        Manager::Bun => "bun run ",
+        Installer::Node(Manager::Npm) => "npm exec --no -- ",
+        Installer::Node(Manager::Pnpm) => "pnpm exec ",
+        Installer::Node(Manager::Yarn) => "yarn run ",
+        Installer::Node(Manager::Bun) => "bun run ",
+        _ => "deno run -A npm:",
     };
     Ok(format!("{runner}wensity add {}", shell_words(ids)))
 }

@@ -2,7 +2,7 @@ use camino::Utf8Path;
 use serde_json::Value;
 use wensity_base::Result;
 use wensity_planner::{Agent, offers_hub, starts_wensity};
-use wensity_project::{Disk, Draft, Files, Location, Manager};
+use wensity_project::{Disk, Draft, Files, Installer, Location};
 use wensity_proto::v1::CheckLevel::{Fail, Warn};
 
 use super::Findings;
@@ -61,7 +61,7 @@ impl Configured<'_> {
         let command = entry["command"].as_str().unwrap_or_default();
         let its_path =
             Disk { search_path: entry["env"]["PATH"].as_str().unwrap_or_default().to_owned() };
-        let manager = Manager::detect(draft, None).map(Manager::name).ok();
+        let manager = Installer::detect(draft, None).map(Installer::name).ok();
         let unreachable =
             manager.filter(|name| draft.files.has_program(name) && !its_path.has_program(name));
         if !starts_wensity(entry) {

@@ -1,7 +1,7 @@
 use wensity_base::Result;
 use wensity_planner::Context;
 use wensity_project::record::StoredRecord;
-use wensity_project::{Draft, Manager, Project};
+use wensity_project::{Draft, Installer, Project};
 use wensity_proto::v1::CheckLevel::{Fail, Warn};
 
 use super::Findings;
@@ -65,7 +65,7 @@ pub(super) fn check(context: &Context<'_>) -> Findings {
 }
 
 fn packages(context: &Context<'_>, draft: &Draft<'_>, findings: &mut Findings) -> Result<()> {
-    let name = Manager::detect(draft, context.user_agent)?.name();
+    let name = Installer::detect(draft, context.user_agent)?.name();
     if context.files.has_program(name) {
         findings.pass("package_manager", format!("{name} is on the PATH"));
     } else {

@@ -2,7 +2,8 @@
 
 use wensity_base::Result;
 use wensity_project::{Family, Settings};
-use wensity_registry::Role;
+use wensity_registry::{File, Item, ItemType, Role};
+use wensity_source::script::is_script;
 
 use super::advice;
 use crate::builder::PlanBuilder;
@@ -34,9 +35,8 @@ pub(crate) fn add_items(
     sources: &Sources,
     options: &AddOptions,
 ) -> Result<()> {
-    if let (None, None, Some(first)) =
-        (&plan.project.wensity, &plan.project.shadcn, sources.items.first())
-    {
+    let first = sources.items.iter().find(|it| !suits_any_project(&it.download.item));
+    if let (None, None, Some(first)) = (&plan.project.wensity, &plan.project.shadcn, first) {
         let settings =
             Settings::infer(&plan.draft, &plan.project, Family::of(first.address.namespace()));
         write_settings(plan, &settings)?;
@@ -45,6 +45,9 @@ pub(crate) fn add_items(
     let mut jobs = Vec::new();
     for item in render(plan, sources, options.path.as_deref())? {
         let is_requested = item.resolved.role == Role::Requested;
+        if is_requested && item.resolved.download.item.is_empty() {
+            plan.warn(format!("{} has nothing to install", item.id));
+        }
         let mut job = Job::new(
             plan,
             item,
@@ -56,6 +59,16 @@ pub(crate) fn add_items(
     install(plan, jobs)
 }
 
+/// Whether `item` is only files that no setting bears on: documents, or what its registry marks as universal.
+pub fn suits_any_project(item: &Item) -> bool {
+    let is_universal = |file: &File| {
+        let is_component = file.path.ends_with(".tsx") || file.path.ends_with(".jsx");
+        let is_marked = matches!(file.item_type(), ItemType::File | ItemType::Item);
+        !is_script(&file.path) || (is_marked && !is_component && file.target.starts_with("~/"))
+    };
+    !item.has_styles() && item.files.iter().all(is_universal)
+}
+
 pub(crate) fn write_settings(plan: &mut PlanBuilder<'_>, settings: &Settings) -> Result<()> {
     let path = plan.project.package.dir.join(settings.family.file_name());
     plan.write(&path, &format!("{:#}\n", settings.json), Action::Create, None)?;
@@ -64,7 +77,10 @@ pub(crate) fn write_settings(plan: &mut PlanBuilder<'_>, settings: &Settings) ->
 
 pub(crate) fn record_registries(plan: &mut PlanBuilder<'_>, sources: &Sources) -> Result<()> {
     plan.warnings.extend(sources.warnings.iter().cloned());
-    let family = if plan.project.shadcn.is_some() { Family::Shadcn } else { Family::Wensity };
+    let Some(settings) = plan.project.shadcn.as_ref().or(plan.project.wensity.as_ref()) else {
+        return Ok(());
+    };
+    let family = settings.family;
     let path = plan.project.package.dir.join(family.file_name());
     let known = plan.project.registries();
     let mut new =

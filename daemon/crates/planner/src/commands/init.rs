@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use wensity_base::{Code, Error, Result, paths};
-use wensity_project::{Family, Framework, Setting, Settings};
+use wensity_project::{Family, Framework, Project, Setting, Settings};
 use wensity_source::json;
 use wensity_source::script::add_vite_alias;
 
@@ -41,7 +41,7 @@ pub fn init(context: &Context<'_>, sources: &Sources, options: &InitOptions) -> 
 
 fn create_app(plan: &mut PlanBuilder<'_>, template: &[(String, &str)]) -> Result<()> {
     let dir = plan.context.location.dir.clone();
-    if plan.draft.is_file(&dir.join("package.json")) {
+    if plan.draft.is_package(&dir) {
         return Err(Error::new(Code::InvalidInput, format!("`{dir}` already holds a project"))
             .hint("name a new folder with `--name`, or leave out `--template`"));
     }
@@ -77,6 +77,24 @@ fn add_alias(plan: &mut PlanBuilder<'_>) -> Result<()> {
     {
         return Ok(());
     }
+    // Deno reads aliases from its import map alone.
+    let deno_config = ["deno.json", "deno.jsonc"].map(|name| dir.join(name));
+    if let Some(config) = deno_config
+        .iter()
+        .find(|it| plan.draft.is_file(it))
+        .filter(|_| project.tsconfigs.is_empty())
+    {
+        if plan.draft.json(config)?.is_some_and(|json| json["importMap"].is_null()) {
+            let folder = format!("{}/", paths::dotted(dir, root));
+            plan.set_json(
+                config,
+                &["imports", &format!("{ALIAS}/")],
+                &folder.into(),
+                "`@/` alias added",
+            )?;
+        }
+        return add_bundler_alias(plan, &project);
+    }
     let new_file = dir.join(if project.is_typescript { "tsconfig.json" } else { "jsconfig.json" });
     let mut files = project.tsconfigs.clone();
     files.extend(files.is_empty().then_some(new_file));
@@ -107,6 +125,12 @@ fn add_alias(plan: &mut PlanBuilder<'_>) -> Result<()> {
             "`@/` alias added",
         )?;
     }
+    add_bundler_alias(plan, &project)
+}
+
+fn add_bundler_alias(plan: &mut PlanBuilder<'_>, project: &Project) -> Result<()> {
+    let dir = &project.package.dir;
+    let root = &project.source_root;
     // Next, Astro and Laravel's plugin know the alias by themselves.
     let vite = project
         .config_file(&plan.draft, "vite.config")

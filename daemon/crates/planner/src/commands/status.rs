@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use wensity_base::{Code, Error, ItemId, RelPath, Result, paths};
 use wensity_project::record::{Bases, FILE_NAME, Ownership};
-use wensity_project::{Location, Manager};
+use wensity_project::{Installer, Location};
 use wensity_source::conflicts::{self, Conflict};
 
 use super::advice::{self, Advice};
@@ -206,7 +206,7 @@ fn missing(snapshot: &Snapshot<'_>) -> Result<MissingPackages> {
             }
         }
     }
-    let manager = Manager::detect(&snapshot.draft, snapshot.context.user_agent)?;
+    let manager = Installer::detect(&snapshot.draft, snapshot.context.user_agent)?;
     let (missing, _) = packages.into_commands(&snapshot.draft, manager)?;
     Ok(MissingPackages {
         packages: [missing.packages, missing.dev_packages].concat(),

@@ -11,8 +11,11 @@ use crate::builder::PlanBuilder;
 /// Any other name that starts with a dot is some tool's.
 const HARMLESS_DOT_NAMES: [&str; 5] = [".env", ".gitkeep", ".well-known", ".server", ".client"];
 /// A package manager, CI, git, an editor or an agent acts on these without being asked.
-const HAZARDOUS_FILES: [&str; 21] = [
+const HAZARDOUS_FILES: [&str; 24] = [
     "package.json",
+    "deno.json",
+    "deno.jsonc",
+    "deno.lock",
     "package-lock.json",
     "npm-shrinkwrap.json",
     "pnpm-lock.yaml",

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use wensity_base::{Code, Error, Result};
+use wensity_base::{Code, Error, Result, dotenv};
 use wensity_source::text::LineEnd;
 
 use super::Job;
@@ -15,31 +15,11 @@ const FILES: [&str; 4] = [".env.local", ".env", ".env.development.local", ".env.
 const HAZARDOUS_PREFIXES: [&str; 8] =
     ["NODE_OPTIONS", "NODE_PATH", "LD_", "DYLD_", "NPM_CONFIG_", "BUN_", "YARN_", "BASH_ENV"];
 
-fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let lines = text
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .filter_map(|line| line.trim().trim_start_matches("export ").split_once('='));
-    lines.map(|(key, value)| (key.trim(), value.trim())).filter(|(key, _)| !key.starts_with('#'))
-}
-
 pub(super) fn add_missing(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let mut wanted = IndexMap::new();
     for job in jobs.iter().filter(|job| job.brings_news()) {
-        let declared = job
-            .item
-            .resolved
-            .download
-            .item
-            .env_vars
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.as_str()));
-        let in_files = job
-            .item
-            .env
-            .iter()
-            .flat_map(|text| entries(text))
-            .map(|(key, value)| (key, value.trim_matches(['"', '\''])));
+        let declared = job.item.resolved.download.item.env_vars.clone().into_iter();
+        let in_files = job.item.env.iter().flat_map(|text| dotenv::entries(text));
         for (key, value) in declared.chain(in_files) {
             wanted.entry(key).or_insert((value, job.id()));
         }
@@ -49,8 +29,8 @@ pub(super) fn add_missing(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Resul
     }
     let paths = FILES.map(|name| plan.project.package.dir.join(name));
     let texts = paths.iter().map(|path| plan.draft.text(path)).collect::<Result<Vec<_>>>()?;
-    let present: HashSet<&str> =
-        texts.iter().flatten().flat_map(|text| entries(text)).map(|(key, _)| key).collect();
+    let present: HashSet<String> =
+        texts.iter().flatten().flat_map(|text| dotenv::entries(text)).map(|(key, _)| key).collect();
     wanted.retain(|key, _| !present.contains(key));
     let chosen = texts.iter().position(Option::is_some).unwrap_or(0);
     let mut text = texts[chosen].clone().unwrap_or_default();
@@ -71,13 +51,7 @@ pub(super) fn add_missing(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Resul
                 "{id} sets `{key}`, which decides what programs load or reads another variable"
             ));
         }
-        let is_plain = !value
-            .contains(|it: char| it.is_whitespace() || it.is_control() || "#\"'`\\".contains(it));
-        let value = if is_plain {
-            (*value).to_owned()
-        } else {
-            serde_json::Value::from(*value).to_string()
-        };
+        let value = dotenv::written(value);
         text += &format!(
             "{}{key}={value}{line_end}",
             if text.is_empty() || text.ends_with('\n') { "" } else { line_end }
@@ -87,7 +61,7 @@ pub(super) fn add_missing(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Resul
         plan.modify(
             &paths[chosen],
             text,
-            format!("{} added", wanted.keys().copied().collect::<Vec<_>>().join(", ")),
+            format!("{} added", wanted.keys().cloned().collect::<Vec<_>>().join(", ")),
         )?;
     }
     Ok(())

@@ -6,8 +6,7 @@ use wensity_base::{Hash, ItemId, RelPath, Result};
 use wensity_project::record::{FileRecord, Ownership, base_hash};
 
 use super::decide::{Arrival, Decision, OnDisk, Recorded, Situation, Upstream, decide};
-use super::namesakes::Namesakes;
-use super::{Job, Mode, checks};
+use super::{Job, Mode, checks, namesakes};
 use crate::builder::PlanBuilder;
 use crate::imports::ImportIndex;
 use crate::reason::Reason;
@@ -28,13 +27,12 @@ pub(super) struct FileInstaller {
     pub known: HashMap<RelPath, FileRecord>,
     /// By lower-case path, since some file systems ignore case.
     claims: HashMap<String, Claim>,
-    namesakes: Namesakes,
 }
 
 impl FileInstaller {
     pub(super) fn new(snapshot: &Snapshot<'_>) -> Self {
         let known = snapshot.record.all().flat_map(|(.., item)| item.files.clone()).collect();
-        Self { known, claims: HashMap::new(), namesakes: Namesakes::default() }
+        Self { known, claims: HashMap::new() }
     }
 
     pub(super) fn install(&mut self, plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<()> {
@@ -78,7 +76,7 @@ impl FileInstaller {
         if let Some(claim) = self.claims.get(&claim_key).filter(|_| is_claimed) {
             return Ok(yield_to(plan, claim, job.id(), file, own));
         }
-        if own.is_none() && !plan.exists(&file.path) && !self.may_create(plan, job, file)? {
+        if own.is_none() && !plan.exists(&file.path) && !may_create(plan, job, file)? {
             return Ok(None);
         }
         let record = match (decision, record) {
@@ -100,18 +98,6 @@ impl FileInstaller {
             self.claims.insert(claim_key, claim);
         }
         Ok(Some(record))
-    }
-
-    /// An update of an unchanged item adds no file that was never installed, as after an adoption.
-    fn may_create(
-        &mut self,
-        plan: &mut PlanBuilder<'_>,
-        job: &Job<'_>,
-        file: &RenderedFile,
-    ) -> Result<bool> {
-        let stem = file.path.as_path().file_stem();
-        let was_elsewhere = job.old_paths().any(|old| old.as_path().file_stem() == stem);
-        Ok((job.brings_news() || was_elsewhere) && !self.namesakes.forbid(plan, job, &file.path)?)
     }
 
     /// Files that their items no longer have go too, unless they are edited, still imported or the user's own.
@@ -154,6 +140,13 @@ impl FileInstaller {
             .iter()
             .try_for_each(|path| plan.delete(path, Some("its item no longer has it".to_owned())))
     }
+}
+
+/// An update of an unchanged item adds no file that was never installed, as after an adoption.
+fn may_create(plan: &mut PlanBuilder<'_>, job: &Job<'_>, file: &RenderedFile) -> Result<bool> {
+    let stem = file.path.as_path().file_stem();
+    let was_elsewhere = job.old_paths().any(|old| old.as_path().file_stem() == stem);
+    Ok((job.brings_news() || was_elsewhere) && !namesakes::forbid(plan, job, &file.path)?)
 }
 
 /// The file's situation, and the hash of the item's version. `own` is this item's record of the path, and `record`
@@ -234,7 +227,18 @@ fn bring(
     match (arrival, record) {
         (Arrival::AlreadyThere, _) => plan.leave(path, &Reason::AlreadyThere, None)?,
         (Arrival::Merge, Some(record)) => merge_into(plan, file, record)?,
-        _ => drop(plan.write(&absolute, text, Action::Overwrite, None)?),
+        // No formatter has touched the file so far, so one would bury the registry's change.
+        (Arrival::Replace, Some(record))
+            if plan.local_state(path, record.base)? == LocalState::Pristine =>
+        {
+            plan.write(&absolute, text, Action::Overwrite, None)?;
+        }
+        _ => drop(plan.write(
+            &absolute,
+            &plan.formatted(&absolute, text),
+            Action::Overwrite,
+            None,
+        )?),
     }
     let ownership = match (arrival, record.map(|record| record.ownership)) {
         (Arrival::Create, _) => Ownership::Created,

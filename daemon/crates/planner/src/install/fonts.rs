@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 use wensity_base::Result;
-use wensity_project::{Framework, find_script};
+use wensity_project::Framework;
 use wensity_registry::Font;
 use wensity_source::script::{NextFont, add_next_fonts};
 
@@ -54,12 +54,8 @@ pub(super) fn declare_in_layout(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) ->
             selector: font.selector.as_deref(),
         })
         .collect();
-    let dir = &plan.project.package.dir;
-    match ["app/layout", "src/app/layout"]
-        .iter()
-        .find_map(|path| find_script(&plan.draft, &dir.join(path)))
-    {
-        _ if fonts.is_empty() => {}
+    let Some(job) = jobs.first().filter(|_| !fonts.is_empty()) else { return Ok(()) };
+    match job.item.app.router(plan).and_then(|router| router.root_layout.clone()) {
         Some(layout) => {
             plan.edit_script(&layout, "font added", |path, text| {
                 add_next_fonts(path, text, &fonts)

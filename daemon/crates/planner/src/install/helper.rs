@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::{IndexMap, IndexSet};
 use wensity_base::Result;
 use wensity_project::Package;
-use wensity_source::script;
+use wensity_source::script::{self, CN_PACKAGE, Outcome};
 
 use super::Job;
 use crate::Action;
@@ -41,7 +41,7 @@ pub(super) fn provide(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Resul
         let destination = plan.draft.destination(&path)?;
         let is_new = !plan.draft.is_file(&path);
         if let (true, Some(text)) = (is_new, &demand.text) {
-            plan.write(&path, text, Action::Create, None)?;
+            plan.write(&path, &plan.formatted(&path, text), Action::Create, None)?;
         }
         let wants_cn = demand.names.contains("cn")
             || demand.text.as_ref().is_some_and(|text| text.contains("cn"));
@@ -89,12 +89,20 @@ pub(super) fn provide(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Resul
 
 /// Makes the file export `cn`. Returns the packages that this takes.
 pub(crate) fn ensure_cn(plan: &mut PlanBuilder<'_>, path: &Utf8Path) -> Result<Vec<Spec>> {
-    let reason = if plan.draft.is_file(path) { "`cn` added" } else { "the `cn` helper" };
-    if may_have_cn(plan, path) || !plan.edit_script(path, reason, script::add_cn)? {
+    if may_have_cn(plan, path) {
         return Ok(Vec::new());
     }
-    let specs = PACKAGES.into_iter().map(Spec::parse).collect::<Result<Vec<_>>>()?;
+    let is_new = !plan.draft.is_file(path);
     let package = Package::owning(&plan.draft, path);
+    let has_package = Package::read(&plan.draft, &package)?.declared(CN_PACKAGE).is_some();
+    let add = if has_package { script::add_cn_from_package } else { script::add_cn };
+    if is_new && let Outcome::Edited(text) = add(path.as_str(), "") {
+        plan.modify(path, plan.formatted(path, &text), "the `cn` helper")?;
+    } else if !plan.edit_script(path, "`cn` added", add)? {
+        return Ok(Vec::new());
+    }
+    let names = if has_package { &[CN_PACKAGE][..] } else { &PACKAGES };
+    let specs = names.iter().copied().map(Spec::parse).collect::<Result<Vec<_>>>()?;
     specs.iter().for_each(|spec| plan.packages.want(&package, Section::Runtime, spec));
     Ok(specs)
 }

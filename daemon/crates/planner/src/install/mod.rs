@@ -1,8 +1,11 @@
 //! Puts rendered items into the plan: files, the `cn` helper, CSS, variables, packages and the record of each.
 
 mod checks;
+mod colors;
 mod decide;
+mod dialects;
 mod env;
+mod existing;
 mod files;
 mod fonts;
 mod helper;
@@ -30,6 +33,7 @@ use crate::builder::PlanBuilder;
 
 pub(crate) fn install(plan: &mut PlanBuilder<'_>, mut jobs: Vec<Job<'_>>) -> Result<()> {
     checks::compatibility(plan, &jobs)?;
+    dialects::check(plan, &jobs)?;
     let mut files = FileInstaller::new(plan);
     for job in holders_first(&mut jobs) {
         files.install(plan, job)?;

@@ -84,8 +84,10 @@ pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<(
         .collect();
     let imports =
         |package: &str| job.item.imported_packages.iter().any(|(_, name)| name == package);
-    let is_replaced =
-        |name: &str| is_radix_primitive(name) && imports(UNIFIED_RADIX) && !imports(name);
+    let is_replaced = |name: &str| {
+        let is_unified = is_radix_primitive(name) && imports(UNIFIED_RADIX);
+        (is_unified || job.item.superseded_packages.contains(name)) && !imports(name)
+    };
     let mut seen = BTreeSet::new();
     for (section, text) in wanted.into_iter().filter(|(_, text)| !text.trim().is_empty()) {
         // `motion/react` is an import path, though a package manager would take it for a git repository.

@@ -9,6 +9,7 @@ use wensity_registry::WENSITY;
 use wensity_source::css::{ItemCss, Piece, Tailwind};
 use wensity_source::script::extend_tailwind_config;
 
+use super::colors::Colors;
 use super::{Job, fonts, tokens};
 use crate::builder::PlanBuilder;
 
@@ -19,6 +20,7 @@ pub(super) type Keyed = (String, Piece);
 pub(super) fn pieces_of(
     plan: &mut PlanBuilder<'_>,
     job: &Job<'_>,
+    colors: &Colors,
     cut_before: &mut HashMap<Hash, Rc<Vec<Keyed>>>,
 ) -> Result<Rc<Vec<Keyed>>> {
     let item = &job.item.resolved.download.item;
@@ -31,6 +33,7 @@ pub(super) fn pieces_of(
         let warnings = tokens::apply_style(&settings.json["style"], &mut variables);
         plan.warnings.extend(warnings);
     }
+    colors.fit_values(&mut variables);
     let (font_variables, font_rules) = fonts::css(job).unwrap_or_default();
     variables.theme.extend(font_variables);
     // Under v3 these go to the config.
@@ -82,10 +85,15 @@ pub(super) fn pieces_of(
         .clone())
 }
 
-pub(super) fn extend_v3_config(plan: &mut PlanBuilder<'_>, job: &Job<'_>) -> Result<()> {
+pub(super) fn extend_v3_config(
+    plan: &mut PlanBuilder<'_>,
+    job: &Job<'_>,
+    colors: &Colors,
+) -> Result<()> {
     let item = &job.item.resolved.download.item;
     let package = &job.item.package;
     let mut config = Value::from(item.tailwind["config"].as_object().cloned().unwrap_or_default());
+    colors.fit_mappings(&mut config);
     for (name, value) in item.css_vars.theme.iter().filter_map(|(name, value)| {
         Some((name.trim_start_matches('-').strip_prefix("animate-")?, value))
     }) {

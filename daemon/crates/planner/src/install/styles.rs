@@ -13,6 +13,8 @@ use wensity_source::css::{
     self, Brought, Definitions, Outcome, Piece, Place, RecordedPiece, Replace, Wanted,
 };
 
+use super::colors::Colors;
+use super::existing::Existing;
 use super::imported::imported_texts;
 use super::pieces::{Keyed, extend_v3_config, pieces_of};
 use super::style_removal::{Pieces, keyed, pieces_in, take_out};
@@ -44,9 +46,11 @@ struct Request<'a> {
 pub(super) fn merge(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Result<()> {
     let mut sheets: IndexMap<Utf8PathBuf, Vec<ItemStyle<'_, '_>>> = IndexMap::new();
     let mut cut_before = HashMap::new();
+    let mut existing = Existing::default();
     for job in jobs.iter_mut().filter(|job| job.brings_news()) {
-        extend_v3_config(plan, job)?;
-        let wanted = pieces_of(plan, job, &mut cut_before)?;
+        let colors = Colors::of(plan, job, &mut existing)?;
+        extend_v3_config(plan, job, &colors)?;
+        let wanted = pieces_of(plan, job, &colors, &mut cut_before)?;
         if wanted.is_empty() && job.new.css.is_empty() {
             continue;
         }
@@ -66,7 +70,13 @@ pub(super) fn merge(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Result<
             continue;
         }
         let found = keyed(job.new.found_css.pieces());
-        let item = ItemStyle { job, wanted, recorded, found };
+        let mut item = ItemStyle { job, wanted, recorded, found };
+        if !item.sets_theme()
+            || (item.job.mode == Mode::Add && !plan.context.overwrites.contains(&sheet))
+        {
+            item.wanted =
+                existing.without_needless(plan, item.job, &item.wanted, &item.recorded)?;
+        }
         if item.job.mode == Mode::Add && item.is_behind() {
             item.job.stay_outdated();
         }

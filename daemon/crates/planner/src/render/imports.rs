@@ -6,8 +6,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::paths;
 use wensity_project::{Layout, Package, find_script, without_script_extension};
 use wensity_registry::Resolved;
-use wensity_source::script::Import;
+use wensity_source::script::{CN_PACKAGE, Import};
 
+use super::cn;
 use super::place::{Placed, Purpose};
 use crate::snapshot::Snapshot;
 
@@ -86,9 +87,12 @@ impl<'a> Resolver<'a> {
             .or(specifier.starts_with("registry/").then_some(specifier))
         {
             (below.to_owned(), usual_place(layout, &importer.package.project.source_root, below))
+        } else if specifier == CN_PACKAGE && self.takes_projects_cn(importer, import) {
+            return Target::Helper(layout.utils.path.clone());
         } else {
             return self.bare(importer, specifier);
         };
+        let usual = self.snapshot.draft.spelled_import(&usual);
         // The transform that needs it has already taken its place.
         if spelled.ends_with("/icon-placeholder") {
             return Target::Other;
@@ -132,6 +136,13 @@ impl<'a> Resolver<'a> {
                 })
             }
         }
+    }
+
+    /// The package has other exports, which a helper lacks.
+    fn takes_projects_cn(&self, importer: &Placed<'_>, import: &Import) -> bool {
+        importer.purpose == Purpose::Source
+            && import.names == ["cn"]
+            && !cn::keeps_package(self.snapshot, importer)
     }
 
     /// Of the planned files that `accept`s, the one that is closest to the importer, and then to `wanted`.
@@ -202,6 +213,7 @@ impl<'a> Resolver<'a> {
         if is_relative
             && stem(reached.as_str()) == stem(file.as_str())
             && (keeps_extension || without_script_extension(written) == written)
+            && (reached == file || !importer.package.project.wants_extensions())
         {
             return None;
         }

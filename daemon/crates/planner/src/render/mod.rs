@@ -1,10 +1,12 @@
 //! Fits items to a project: where each file lands, and what it says there.
 
+mod cn;
 mod imports;
 mod migrations;
 mod package;
 mod place;
 mod recorded;
+mod routes;
 mod usage;
 mod versions;
 
@@ -14,7 +16,7 @@ use std::rc::Rc;
 use camino::Utf8PathBuf;
 use wensity_base::{ItemId, RelPath, Result};
 use wensity_registry::{Address, File, ItemType, Resolved, Role, SHADCN};
-use wensity_source::script::{self, Import};
+use wensity_source::script::{self, CN_PACKAGE, Import};
 
 use self::imports::{Resolver, Target};
 pub(crate) use self::package::TargetPackage;
@@ -41,6 +43,8 @@ pub(crate) struct Rendered<'a> {
     pub imported_items: BTreeSet<String>,
     /// The folder of a `package.json`, and a package that a file there imports.
     pub imported_packages: BTreeSet<(Utf8PathBuf, String)>,
+    /// The packages that it declares for a `cn` that the project's own takes the place of.
+    pub superseded_packages: BTreeSet<String>,
     pub warnings: Vec<String>,
     pub scripts: Vec<Script<'a>>,
     pub example_lacks: usage::Lacking,
@@ -166,6 +170,7 @@ pub(crate) fn render<'a>(
             helpers: Vec::new(),
             imported_items: BTreeSet::new(),
             imported_packages: BTreeSet::new(),
+            superseded_packages: BTreeSet::new(),
             warnings,
             example_lacks: usage::Lacking::default(),
             planned,
@@ -184,7 +189,9 @@ pub(crate) fn render<'a>(
         match file.purpose {
             Purpose::Helper => item.helpers.push(Helper {
                 path: file.path.clone(),
-                text: Some(text),
+                text: Some(text).filter(|_| {
+                    snapshot.draft.is_file(&file.path) || !cn::is_superseded(snapshot, file)
+                }),
                 imported_names: Vec::new(),
             }),
             _ => item.files.push(RenderedFile {
@@ -213,9 +220,18 @@ fn render_file(
 ) -> String {
     let shown = snapshot.draft.shown(&file.path);
     let package = &file.package.project.package.dir;
+    let is_superseded = file.purpose == Purpose::Helper && cn::is_superseded(snapshot, file);
     let mut rewrite = |import: &Import| {
         let target = resolver.resolve(file, import);
+        if import.specifier == CN_PACKAGE && matches!(target, Target::Helper(_)) {
+            item.superseded_packages.insert(CN_PACKAGE.to_owned());
+        }
         match &target {
+            Target::Package(name)
+                if is_superseded && !cn::helper_imports(snapshot, &file.path, name) =>
+            {
+                item.superseded_packages.insert(name.clone());
+            }
             Target::Package(name) => {
                 item.imported_packages.insert((package.clone(), name.clone()));
             }

@@ -1,12 +1,12 @@
 //! A package with the settings that place items in it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::Result;
-use wensity_project::{Family, Flag, Layout, Package, Project, Setting};
+use wensity_project::{Family, Flag, Layout, Package, Project, Router, Setting};
 use wensity_source::script::{self, Prefix};
 
 use crate::Sources;
@@ -16,6 +16,8 @@ pub(crate) struct TargetPackage {
     pub project: Project,
     pub layout: Layout,
     pub family: Family,
+    pub(super) uses_cn_package: OnceCell<bool>,
+    router: OnceCell<Option<Router>>,
     has_heading_font: bool,
     /// `wensity.json` has no setting for it.
     found_prefix: Option<String>,
@@ -36,11 +38,17 @@ impl TargetPackage {
             .flatten();
         Self {
             has_heading_font: css.contains("--font-heading:"),
+            uses_cn_package: OnceCell::new(),
+            router: OnceCell::new(),
             found_prefix,
             project,
             layout,
             family,
         }
+    }
+
+    pub(crate) fn router(&self, snapshot: &Snapshot<'_>) -> Option<&Router> {
+        self.router.get_or_init(|| self.project.router(&snapshot.draft, &self.layout.css)).as_ref()
     }
 
     /// A setting of `components.json`, if that is what places the items.

@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Code, Error, ItemId, Result, paths};
-use wensity_project::{Family, Framework, Layout, without_script_extension};
+use wensity_project::{Family, Layout, without_script_extension};
 use wensity_registry::{File, ItemType, Resolved, Role};
 use wensity_source::script;
 
 use super::package::{TargetPackage, TargetPackages};
 use super::recorded::{UsualPlace, recorded_paths};
+use super::routes::Routes;
 use crate::snapshot::Snapshot;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -191,7 +192,7 @@ impl<'a> Placer<'_, 'a> {
             // Only an item that is being described can lack it.
             let Some(content) = file.content.as_deref() else { continue };
             let is_first = files.iter().all(|(.., purpose)| *purpose != Purpose::Source);
-            let usual = self.usual_path(file)?;
+            let usual = self.snapshot.draft.spelled(&self.usual_path(file)?);
             let utils = &self.package.layout.utils.path;
             let named = without_script_extension(if file.target.is_empty() {
                 &file.path
@@ -221,7 +222,9 @@ impl<'a> Placer<'_, 'a> {
                     Some(path) => (
                         file,
                         content,
-                        path.join(usual.file_name().unwrap_or_default()),
+                        self.snapshot
+                            .draft
+                            .spelled(&path.join(usual.file_name().unwrap_or_default())),
                         Purpose::Source,
                     ),
                     None => (file, content, usual, Purpose::Source),
@@ -261,7 +264,11 @@ impl<'a> Placer<'_, 'a> {
             let parts: Vec<&str> = source.split('/').collect();
             let below = parts
                 .iter()
-                .position(|part| Some(*part) == folder.file_name())
+                .position(|part| {
+                    folder
+                        .file_name()
+                        .is_some_and(|it| it.eq_ignore_ascii_case(part) && it != "src")
+                })
                 .map(|position| position + 1)
                 .or_else(|| self.own_folder(file, &parts))
                 .unwrap_or(parts.len() - 1);
@@ -290,8 +297,11 @@ impl<'a> Placer<'_, 'a> {
             return inside(&project.package.dir, target.trim_start_matches("~/"), file);
         }
         let target = target.strip_prefix("src/").unwrap_or(target);
-        let target =
-            if file.item_type() == ItemType::Page { self.page(target) } else { target.to_owned() };
+        let mut routes =
+            Routes { snapshot: self.snapshot, app: self.app, warnings: &mut self.warnings };
+        if let Some(path) = routes.place(target, file.item_type()) {
+            return Ok(path);
+        }
         let own_prefix =
             format!("{}/", paths::relative(&project.package.dir, &project.source_root));
         // A component that the item puts in `components/ui` belongs wherever this project keeps those.
@@ -299,7 +309,7 @@ impl<'a> Placer<'_, 'a> {
             Some(below) => inside(&self.package.layout.ui.path, below, file),
             None => Ok(paths::join(
                 &project.source_root,
-                target.strip_prefix(&own_prefix).unwrap_or(&target),
+                target.strip_prefix(&own_prefix).unwrap_or(target),
             )),
         }
     }
@@ -317,64 +327,13 @@ impl<'a> Placer<'_, 'a> {
         self.resolved.download.item.files.iter().any(is_index).then_some(position)
     }
 
-    /// Registries write a page's target for Next's app router.
-    fn page(&mut self, target: &str) -> String {
-        let framework = self.app.project.framework;
-        let folder = match framework {
-            Framework::NextApp => {
-                self.warn_of_grouped_page(target);
-                return target.to_owned();
-            }
-            Framework::NextPages | Framework::Laravel => Some("pages"),
-            Framework::ReactRouter => Some("routes"),
-            _ => None,
-        };
-        let moved = folder.zip(target.strip_prefix("app/")).map(|(folder, route)| {
-            match format!("/{route}").rsplit_once("/page.") {
-                Some(("", extension)) => format!("{folder}/index.{extension}"),
-                Some((route, extension)) => format!("{folder}{route}.{extension}"),
-                None => format!("{folder}/{route}"),
-            }
-        });
-        let has_file_routes = ["@remix-run/react", "@react-router/fs-routes"]
-            .iter()
-            .any(|package| self.app.project.package.declared(package).is_some());
-        if folder.is_none() || (framework == Framework::ReactRouter && !has_file_routes) {
-            let shown = self
-                .snapshot
-                .draft
-                .shown(&self.app.project.source_root.join(moved.as_deref().unwrap_or(target)));
-            self.warnings.push(format!(
-                "`{shown}` is a page; add a route for it, since {} does not find it by itself",
-                if folder.is_some() { "React Router" } else { "this project" }
-            ));
-        }
-        moved.unwrap_or_else(|| target.to_owned())
-    }
-
-    /// Next refuses two pages for one route, and a folder in parentheses is no part of a route.
-    fn warn_of_grouped_page(&mut self, target: &str) {
-        let draft = &self.snapshot.draft;
-        let root = &self.app.project.source_root;
-        let route = without_script_extension(target);
-        let is_twin = |file: &Utf8PathBuf| {
-            let path = paths::relative(root, file);
-            let parts = without_script_extension(&path).split('/');
-            path.contains("/(") && parts.filter(|part| !part.starts_with('(')).eq(route.split('/'))
-        };
-        let files = draft.walk(&root.join("app"), route.split('/').count() + 1);
-        if let Some(twin) = files.into_iter().find(is_twin) {
-            let [new, old] = [root.join(target), twin].map(|file| draft.shown(&file));
-            self.warnings
-                .push(format!("`{new}` and `{old}` are one route, which Next refuses; keep one"));
-        }
-    }
-
     fn is_next_middleware(&self, path: &Utf8Path) -> bool {
         let project = &self.app.project;
-        let is_at_top = path
-            .parent()
-            .is_some_and(|folder| folder == project.source_root || folder == project.package.dir);
+        let is_at_top = path.parent().is_some_and(|folder| {
+            [&project.source_root, &project.package.dir, &project.package.dir.join("src")]
+                .iter()
+                .any(|it| *it == folder)
+        });
         path.file_stem() == Some("middleware")
             && is_at_top
             && project.package.major(&self.snapshot.draft, "next").is_some_and(|major| major >= 16)

@@ -16,7 +16,7 @@ impl Snapshot<'_> {
     pub(crate) fn members(&self) -> Result<Members> {
         let root = &self.context.location.root;
         let location = |key: &str| Location { root: root.clone(), dir: paths::join(root, key) };
-        let exists = |key: &&str| self.draft.is_file(&location(key).dir.join("package.json"));
+        let exists = |key: &&str| self.draft.is_package(&location(key).dir);
         let (present, mut gone): (Vec<&str>, Vec<&str>) =
             self.record.keys().filter(|key| *key != ".").partition(exists);
         let mut with_items: Vec<Location> = present.into_iter().map(location).collect();

@@ -52,8 +52,7 @@ impl Moves {
     /// A record whose folder is gone is this project's, if most of its files are here.
     fn follow_renamed_project(&mut self, draft: &Draft<'_>, record: &mut Record) {
         let key = draft.location.key();
-        let is_gone =
-            |old: &&str| !draft.is_file(&draft.location.root.join(old).join("package.json"));
+        let is_gone = |old: &&str| !draft.is_package(&draft.location.root.join(old));
         let paths_of = |key: &str| {
             let items = record.items(key).values();
             items.flat_map(|item| item.bases().map(|(path, _)| path).chain(item.css.keys()))

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::lex::with_block_comments;
-use super::piece::{Piece, at_keyword, leaf};
+use super::piece::{Piece, leaf};
 use super::tree::{Node, Shape, is_whole, parse_plain};
 
 pub(super) const DARK_VARIANT: &str = "@custom-variant dark (&:is(.dark *))";
@@ -85,12 +85,19 @@ impl ItemCss {
         write_rules(rules, 0, &mut text)?;
         let start = self.pieces.len();
         self.stylesheet(&text)?;
+        let animations: HashSet<String> = (self.pieces.iter())
+            .filter(|piece| piece.name.starts_with("--animate-"))
+            .flat_map(|piece| piece.value.as_deref().unwrap_or_default().split([' ', ',', '\n']))
+            .map(str::to_owned)
+            .collect();
         for piece in &mut self.pieces[start..] {
+            let keyframes = piece.name.strip_prefix("@keyframes").map(str::trim);
             let utility = piece.within.first().and_then(|head| head.strip_prefix("@utility "));
             match (self.tailwind, utility) {
-                // There Tailwind leaves them out of a build that does not use them.
+                // Tailwind keeps those in `@theme` only while its own output names them, which an inline style is not.
                 (Tailwind::V4, _)
-                    if piece.within.is_empty() && at_keyword(&piece.name) == "@keyframes" =>
+                    if piece.within.is_empty()
+                        && keyframes.is_some_and(|it| animations.contains(it)) =>
                 {
                     piece.within.push(THEME.to_owned())
                 }
@@ -154,10 +161,12 @@ impl ItemCss {
     }
 
     fn variable(&mut self, within: &[&str], name: &str, value: &str) -> Result<(), String> {
-        if !name.chars().all(|it| it.is_alphanumeric() || "-_*".contains(it)) {
-            return Err(name.to_owned());
-        }
-        self.push(within, &format!("--{name}"), Some(value.trim_end_matches(';')))
+        let name = escaped_name(name).ok_or(name)?;
+        self.push(
+            within,
+            &format!("--{name}"),
+            Some(&escape_references(value.trim_end_matches(';'))),
+        )
     }
 
     fn push(&mut self, within: &[&str], name: &str, value: Option<&str>) -> Result<(), String> {
@@ -166,6 +175,35 @@ impl ItemCss {
         self.pieces.push(Piece { within, name: name.to_owned(), value: value.map(str::to_owned) });
         Ok(())
     }
+}
+
+/// Keys of Tailwind's scales have these, as in `spacing-1.5` and `width-1/2`, and a name in CSS must escape them.
+const ESCAPED: [char; 3] = ['.', '/', '%'];
+
+/// `None` if `name`, which may be escaped already, is not one of a property or a variable.
+fn escaped_name(name: &str) -> Option<String> {
+    let mut escaped = String::new();
+    let mut characters = name.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' if characters.peek().is_some_and(|next| ESCAPED.contains(next)) => {}
+            _ if ESCAPED.contains(&character) => escaped.extend(['\\', character]),
+            _ if character.is_alphanumeric() || "-_*".contains(character) => {
+                escaped.push(character)
+            }
+            _ => return None,
+        }
+    }
+    Some(escaped)
+}
+
+fn escape_references(value: &str) -> String {
+    let mut parts = value.split("var(--");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| {
+        let (name, rest) = part.split_at(part.find([')', ',', ' ']).unwrap_or(0));
+        format!("{text}var(--{}{rest}", escaped_name(name).as_deref().unwrap_or(name))
+    })
 }
 
 /// Tailwind v3 does not know nesting, so `&:hover` inside `.a` becomes `.a:hover`.
@@ -229,7 +267,9 @@ fn write_rules(
         for value in values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice) {
             let scalar =
                 value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
-            let is_property = key.chars().all(|it| it.is_alphanumeric() || "-_*".contains(it));
+            let variable = escaped_name(key).filter(|_| key.starts_with("--"));
+            let is_property = variable.is_some()
+                || key.chars().all(|it| it.is_alphanumeric() || "-_*".contains(it));
             match value {
                 Value::Object(inner) if !inner.is_empty() => {
                     output.push_str(&format!("{key} {{ "));
@@ -252,11 +292,12 @@ fn write_rules(
                 _ => {
                     // A `tailwind.config` spells properties as JavaScript does.
                     let name = if key.starts_with('-') || !key.contains(char::is_uppercase) {
-                        key.to_owned()
+                        variable.unwrap_or_else(|| key.to_owned())
                     } else {
                         key.to_kebab_case()
                     };
-                    output.push_str(&format!("{name}: {}; ", whole(scalar.trim_end_matches(';'))?));
+                    let value = escape_references(scalar.trim_end_matches(';'));
+                    output.push_str(&format!("{name}: {}; ", whole(&value)?));
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::tree::{Node, Shape, quoted_target};
 const INDIVISIBLE: [&str; 6] =
     ["@keyframes", "@font-face", "@property", "@custom-variant", "@plugin", "@counter-style"];
 const LIGHT: [&str; 3] = [":root", "html", ":host"];
-const DARK: [&str; 4] = [".dark", "[data-theme=dark]", "[data-mode=dark]", "[class~=dark]"];
+const DARK_CLASSES: [&str; 4] = [".dark", ".dark-mode", ".dark-theme", ".theme-dark"];
 
 /// A part of `wensity.lock`, so its fields are a stored format.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -122,7 +122,8 @@ pub(super) fn scopes(within: &[String]) -> Vec<Scope> {
             {
                 is_dark = true
             }
-            "@media" if head.contains("prefers-color-scheme:light") => {}
+            "@media" | "@variant"
+                if head.contains("prefers-color-scheme:light") || head == "@variant light" => {}
             "" => {
                 scopes = head.split(',').filter_map(selector_scope).collect();
                 if scopes.is_empty() {
@@ -137,13 +138,18 @@ pub(super) fn scopes(within: &[String]) -> Vec<Scope> {
 
 fn selector_scope(selector: &str) -> Option<Scope> {
     let root = LIGHT.iter().chain(&["body", "&"]).find_map(|root| selector.strip_prefix(root));
-    let rest = root.unwrap_or(selector);
+    // NativeWind writes `.dark:root`.
+    let rest = root.or(selector.strip_suffix(":root")).unwrap_or(selector);
     let rest = [":where(", ":is("]
         .iter()
         .find_map(|open| rest.strip_prefix(open))
         .unwrap_or(rest)
         .trim_end_matches(')');
-    if DARK.contains(&rest) {
+    let is_dark_attribute = rest
+        .strip_prefix('[')
+        .and_then(|it| it.strip_suffix("=dark]"))
+        .is_some_and(|it| !it.contains(']'));
+    if DARK_CLASSES.contains(&rest) || is_dark_attribute {
         Some(Scope::Dark)
     } else {
         (LIGHT.contains(&rest)

@@ -181,10 +181,10 @@ fn rewrapped(versions: Versions, strands: &[Strand], index: usize) -> Option<(Si
     .then_some((Side::Theirs, theirs))
 }
 
-/// Whether it is a comma-separated list in braces.
+/// Whether it is a list in braces, of values or of a type's members.
 fn is_padded(strands: &[Strand], versions: Versions, group: Group) -> bool {
     strands[group.start].token(versions).key == "{"
-        && strands[group.end - 1].token(versions).kind == Kind::Comma
+        && matches!(strands[group.end - 1].token(versions).kind, Kind::Comma | Kind::Terminator)
 }
 
 fn padding(style: Style) -> Gap<'static> {

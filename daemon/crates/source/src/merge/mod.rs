@@ -11,6 +11,7 @@ mod align;
 mod classes;
 mod document;
 mod file;
+mod format;
 mod forward_ref;
 mod header;
 mod layout;
@@ -28,6 +29,7 @@ mod weave;
 use self::classes::ClassRules;
 use self::file::Parts;
 use self::read::Language;
+pub use self::style::Style as Format;
 use crate::text::{normalize, styled_like};
 
 #[derive(Debug, Clone, PartialEq, Eq)]

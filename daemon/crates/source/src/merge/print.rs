@@ -3,15 +3,35 @@
 use std::borrow::Cow;
 
 use super::classes::{Margin, restyle, split_like};
-use super::document::{Bracket, Kind, Token};
+use super::document::{Bracket, Document, Kind, Token};
 use super::layout::{Gap, Group, Layout};
 use super::style::{Style, requote};
 use super::weave::{Side, Strand, Versions};
 
+/// What the indentation of a line that comes from their side is measured from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    /// Its bracket, which a merge may have moved.
+    FromBracket,
+    FromEdge,
+}
+
 pub(super) fn print(versions: Versions, strands: &[Strand], style: Style) -> String {
+    print_strands(versions, strands, style, Depth::FromBracket)
+}
+
+/// One whole document in another style. Only their side is restyled, so all of it counts as theirs.
+pub(super) fn reprint(document: &Document, style: Style) -> String {
+    let strand = |index| Strand { theirs: Some(index), ..Strand::default() };
+    let strands: Vec<Strand> = (0..document.tokens.len()).map(strand).collect();
+    let versions = Versions { base: document, ours: document, theirs: document };
+    print_strands(versions, &strands, style, Depth::FromEdge)
+}
+
+fn print_strands(versions: Versions, strands: &[Strand], style: Style, depth: Depth) -> String {
     let their_style = Style::of(versions.theirs);
     let layout = Layout::new(versions, strands, style);
-    let printer = Printer { versions, strands, layout, style, their_style };
+    let printer = Printer { versions, strands, layout, style, their_style, depth };
     let mut text = String::with_capacity(versions.ours.text.len());
     // The indentation of the line on which each open bracket stands.
     let mut margins: Vec<String> = Vec::new();
@@ -48,6 +68,7 @@ struct Printer<'a> {
     layout: Layout<'a>,
     style: Style,
     their_style: Style,
+    depth: Depth,
 }
 
 impl<'a> Printer<'a> {
@@ -77,6 +98,10 @@ impl<'a> Printer<'a> {
         match side {
             Side::Ours if old_margin == margin => blank.into(),
             Side::Ours => format!("{lines}\n{margin}{inner}").into(),
+            Side::Theirs if self.depth == Depth::FromEdge => {
+                format!("{lines}\n{}", self.style.indentation(indent.len(), self.their_style))
+                    .into()
+            }
             Side::Theirs => {
                 let inner = self.style.indentation(inner.len(), self.their_style);
                 format!("{lines}\n{margin}{inner}").into()

@@ -6,7 +6,7 @@ use super::document::{Bracket, Document, Kind};
 
 /// Each field is `None` where the file gives no sign.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Style {
+pub struct Style {
     pub single_quotes: Option<bool>,
     pub single_attribute_quotes: Option<bool>,
     pub semicolons: Option<bool>,

@@ -4,10 +4,36 @@ use oxc_ast::ast::{
     Expression, FunctionBody, ObjectExpression, ObjectPropertyKind, Program, Statement,
 };
 
-use super::syntax::{range, variables};
+use serde_json::Value;
+
+use super::syntax::{properties, range, variables};
 
 /// How many variables, calls and functions may stand between the export and the object.
 const MAX_HOPS: usize = 8;
+
+/// The exported object as JSON, with null for each value that is computed. `None` if a spread may bring any key.
+pub fn exported_literal(path: &str, source: &str) -> Option<Value> {
+    crate::parse::parse(path, source, |program| object_literal(exported_object(program)?)).ok()?
+}
+
+fn object_literal(object: &ObjectExpression<'_>) -> Option<Value> {
+    let entries = properties(object)
+        .filter_map(|it| Some((it.key.static_name()?.into_owned(), literal(&it.value))));
+    is_plain(object).then(|| entries.collect())
+}
+
+fn literal(value: &Expression<'_>) -> Value {
+    match value.get_inner_expression() {
+        Expression::BooleanLiteral(flag) => flag.value.into(),
+        Expression::NumericLiteral(number) => number.value.to_string().parse().unwrap_or_default(),
+        Expression::StringLiteral(text) => text.value.as_str().into(),
+        Expression::ArrayExpression(list) => {
+            list.elements.iter().filter_map(|it| it.as_expression()).map(literal).collect()
+        }
+        Expression::ObjectExpression(object) => object_literal(object).unwrap_or_default(),
+        _ => Value::Null,
+    }
+}
 
 /// That of `export default` or of `module.exports =`.
 pub(super) fn exported_object<'p, 'a>(

@@ -11,9 +11,27 @@ use super::syntax::{
 use super::{Outcome, edit_user_file};
 use crate::edit::Edit;
 
+/// The npm package whose `cn` does the work of `clsx` and `tailwind-merge`.
+pub const CN_PACKAGE: &str = "cn";
+
+/// Gives the imports that the file lacks, and the code that exports `cn`.
+type Definition = fn(&Program<'_>, &Names<'_>, Style) -> (Vec<String>, String);
+
 /// Makes the file export `cn`. The function that this adds needs `clsx` and `tailwind-merge`.
 pub fn add_cn(path: &str, source: &str) -> Outcome {
     let step = "export a `cn` function from it that returns `twMerge(clsx(inputs))`";
+    export_cn(path, source, step, definition)
+}
+
+/// Makes the file export the `cn` of [`CN_PACKAGE`].
+pub fn add_cn_from_package(path: &str, source: &str) -> Outcome {
+    export_cn(path, source, "export `cn` from it", |_, _, style| {
+        let package = style.string(CN_PACKAGE);
+        (Vec::new(), format!("export {{ cn }} from {package}{}\n", style.semicolon))
+    })
+}
+
+fn export_cn(path: &str, source: &str, step: &str, definition: Definition) -> Outcome {
     edit_user_file(path, source, step, |program| {
         if exports(program).exports.iter().any(|name| name == "cn") {
             return Ok(Vec::new());

@@ -2,9 +2,11 @@
 
 mod channels;
 mod mix;
+mod notation;
 
 use color::{ColorSpaceTag, DynamicColor, parse_color};
 
+pub use self::notation::Notation;
 use crate::syntax::{call, parts, quantity};
 
 /// Far longer than any real colour. It also bounds the recursion of nested functions.

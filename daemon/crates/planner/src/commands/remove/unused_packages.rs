@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::Utf8Path;
 use wensity_base::{Result, paths};
 use wensity_project::record::ItemRecord;
-use wensity_project::{Manager, Package};
+use wensity_project::{Installer, Package};
 
 use super::Removal;
 use crate::imports::ImportIndex;
@@ -35,7 +35,7 @@ pub(super) fn hints(
     let is_going = |file: &Utf8Path| removal.files.keys().any(|path| draft.absolute(path) == file);
     let imported =
         index.imported_packages(&unneeded.values().flatten().cloned().collect(), is_going);
-    let manager = Manager::detect(draft, context.user_agent)?;
+    let manager = Installer::detect(draft, context.user_agent)?;
     let mut hints = Vec::new();
     for (folder, mut names) in unneeded {
         let package = Package::read(draft, &paths::join(&context.location.root, folder))?;

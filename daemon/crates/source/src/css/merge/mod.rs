@@ -5,7 +5,7 @@ mod places;
 mod write;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use self::habits::DarkMode;
 use self::places::{Written, places_of};
@@ -80,6 +80,8 @@ struct Merger<'a> {
     pending: BTreeMap<Anchor, Pending>,
     edits: Vec<Edit>,
     dark_mode: DarkMode,
+    /// The variables that are wanted with a value for the dark.
+    with_dark_value: HashSet<&'a str>,
     finder: Finder<'a>,
     /// The line that the piece now being merged has added or given a value.
     written: Option<Written>,
@@ -125,6 +127,10 @@ fn write_pieces(
         text,
         nodes: &nodes,
         dark_mode: DarkMode::of(text, &index),
+        with_dark_value: (wanted.iter().map(|wanted| wanted.piece))
+            .filter(|piece| piece.within.last().is_some_and(|head| head == ".dark"))
+            .map(|piece| piece.name.as_str())
+            .collect(),
         index,
         elsewhere: HashMap::new(),
         blocks,
@@ -192,7 +198,7 @@ impl<'a> Merger<'a> {
             return Outcome::Differs(String::new());
         }
         // The variant would take the project's `dark:` classes away from what they follow now.
-        if matches!(self.dark_mode, DarkMode::Block(_))
+        if matches!(self.dark_mode, DarkMode::Rule(rule) if !rule.is_by_class)
             && !wanted.is_marked
             && piece.name == DARK_VARIANT
         {
@@ -270,7 +276,7 @@ impl<'a> Merger<'a> {
             return (Anchor::Leading(if is_remote { 0 } else { rank }), 0);
         }
         if let Some(anchor) =
-            piece.is_variable().then(|| self.theme_anchor(within, region)).flatten()
+            piece.is_variable().then(|| self.theme_anchor(&piece.name, within, region)).flatten()
         {
             return anchor;
         }
@@ -297,7 +303,12 @@ impl<'a> Merger<'a> {
     }
 
     /// `:root` and `.dark` weigh the same, so the dark block must be the later one, and in no weaker layer.
-    fn theme_anchor(&self, within: &[String], region: Region) -> Option<(Anchor, usize)> {
+    fn theme_anchor(
+        &self,
+        name: &str,
+        within: &[String],
+        region: Region,
+    ) -> Option<(Anchor, usize)> {
         let find = |selector: &str| {
             let paths =
                 [vec![selector.to_owned()], vec!["@layer base".to_owned(), selector.to_owned()]];
@@ -312,18 +323,27 @@ impl<'a> Merger<'a> {
         };
         let (light, dark) = (find(":root").first().copied(), find(".dark").into_iter().max());
         let parents = within.len().checked_sub(1)?;
+        let rule = match self.dark_mode {
+            // Under Tailwind v3, whose pieces are in a layer, a media query need not be what turns dark mode on.
+            DarkMode::Rule(rule)
+                if region == Region::Own && (parents == 0 || !rule.is_by_media) =>
+            {
+                Some(rule)
+            }
+            _ => None,
+        };
         match (within.last()?.as_str(), light, dark) {
             _ if scopes(within).len() != 1
                 || within[..parents].iter().any(|head| head != "@layer base") =>
             {
                 None
             }
-            // Under Tailwind v3, whose pieces are in a layer, the config says what turns dark mode on.
-            (".dark", ..)
-                if (region, parents) == (Region::Own, 0)
-                    && let DarkMode::Block(start) = self.dark_mode =>
-            {
-                Some((Anchor::Inside(start), within.len()))
+            (".dark", ..) if let Some(rule) = rule => {
+                Some((Anchor::Inside(rule.dark), within.len()))
+            }
+            (":root", ..) if let Some(rule) = rule => {
+                let light = rule.light.filter(|_| self.with_dark_value.contains(name));
+                Some((self.before_nested_rules(light.unwrap_or(rule.root)), within.len()))
             }
             (":root", Some((_, start)), _) => Some((self.before_nested_rules(start), within.len())),
             (":root", None, Some((_, start))) => Some((Anchor::Before(start), parents)),
