@@ -187,7 +187,9 @@ fn escaped_name(name: &str) -> Option<String> {
     while let Some(character) = characters.next() {
         match character {
             '\\' if characters.peek().is_some_and(|next| ESCAPED.contains(next)) => {}
-            _ if ESCAPED.contains(&character) => escaped.extend(['\\', character]),
+            _ if ESCAPED.contains(&character) && characters.peek() != Some(&'*') => {
+                escaped.extend(['\\', character])
+            }
             _ if character.is_alphanumeric() || "-_*".contains(character) => {
                 escaped.push(character)
             }
