@@ -129,11 +129,13 @@ async fn complete(
     path: Option<String>,
 ) -> Result<(Sources, Vec<MissingImport>)> {
     let mut tried = HashSet::new();
-    let (needs, missing) = loop {
+    let (needs, base_color, missing) = loop {
         let items = sources.items.clone();
         let path = path.clone();
-        let mut needs = reader
-            .read(move |context| wensity_planner::needs(context, &items, path.as_deref()))
+        let (mut needs, base_color) = reader
+            .read(move |context| {
+                wensity_planner::needs_and_base_color(context, &items, path.as_deref())
+            })
             .await?;
         let missing = needs.siblings.clone();
         needs.siblings.retain(|import| tried.insert(import.clone()));
@@ -147,7 +149,7 @@ async fn complete(
                 .flatten(),
         );
         if sources.items.len() == count {
-            break (needs, missing);
+            break (needs, base_color, missing);
         }
     };
     if let Some(color) = needs.colors {
@@ -156,6 +158,9 @@ async fn complete(
             format!("@shadcn has no base colour `{color}`, so the files keep their token classes")
         }));
         sources.colors = Some(colors);
+    } else if let Some(color) = base_color {
+        // Without it the plan names the tokens that lack, which is no reason to fail.
+        sources.colors = session.shadcn_file(&format!("colors/{color}.json")).await.ok();
     }
     if needs.icons {
         sources.icons = Some(session.shadcn_file("icons/index.json").await?);

@@ -8,6 +8,7 @@ mod architecture;
 mod bad_input;
 mod cases;
 mod catalog;
+mod check;
 mod daemon_life;
 mod doctor;
 mod format_1;

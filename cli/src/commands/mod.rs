@@ -3,6 +3,7 @@
 mod add;
 mod apply;
 mod auth;
+mod check;
 mod completions;
 mod conventions;
 mod daemon;
@@ -54,6 +55,8 @@ pub(crate) enum Command {
     Inspect,
     /// Compare installed items with their record
     Status(status::Args),
+    /// Find what keeps your components from building or looking right, offline
+    Check,
     /// List the installed items that their registries have changed
     Outdated(outdated::Args),
     /// Show your edits to installed items, or what their registries changed
@@ -120,6 +123,7 @@ impl Command {
             Self::Info(args) => info::run(args, session).await,
             Self::Inspect => inspect::run(session).await,
             Self::Status(args) => status::run(args, session).await,
+            Self::Check => check::run(session).await,
             Self::Outdated(args) => outdated::run(args, session).await,
             Self::Diff(args) => diff::run(args, session).await,
             Self::Update(args) => maintain::update(args, session).await,

@@ -18,6 +18,8 @@ use crate::session::Session;
 
 /// More names than this are counted, not listed.
 const MAX_NAMES: usize = 4;
+/// The id of a check that says why the code would not compile.
+const BUILD_CHECK: &str = "build";
 const RECORD_ONLY: &str =
     "None of your files changes, only the record in `wensity.lock` and `.wensity`";
 
@@ -57,7 +59,14 @@ pub(crate) fn report_plan(session: &Session, plan: &Plan) -> Exit {
             page.text("Nothing was written").end();
         }
     });
-    session.output.warnings(&plan.warnings);
+    let cautions = plan.checks.iter().filter(|check| check.level() == CheckLevel::Warn);
+    let cautions = cautions.map(|check| &check.message).filter(|it| !plan.warnings.contains(it));
+    session.output.warnings(&Vec::from_iter(cautions.chain(&plan.warnings).cloned()));
+    if plan.checks.iter().any(|check| check.id == BUILD_CHECK) {
+        session.output.notice(|page| {
+            warning(page, "the code would not compile; the lines above say what mends it")
+        });
+    }
     session.output.notice(|page| failed.iter().for_each(|check| error_line(page, &check.message)));
     if failed.is_empty() { Exit::Done } else { Exit::Failed }
 }
@@ -101,6 +110,13 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
                 run_hints(page, &session.directory, &dependencies.commands);
             }
             _ => {}
+        }
+        if install.status() == InstallStatus::InstalledWithErrors {
+            error_line(page, "the change is made, but the code does not compile yet");
+            hint(
+                page,
+                "the warnings say what mends it, and `wensity check` tells when all is well",
+            );
         }
         if install.status() == InstallStatus::InstalledWithConflicts {
             if install.action == "resolve" {

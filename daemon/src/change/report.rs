@@ -70,6 +70,8 @@ pub(super) async fn install(
         InstallStatus::InstalledWithConflicts
     } else if dependencies.status() == DependencyStatus::Failed {
         InstallStatus::InstalledWithDependencyFailure
+    } else if plan.checks.iter().any(|check| check.id == Check::BUILD) {
+        InstallStatus::InstalledWithErrors
     } else {
         InstallStatus::Installed
     };

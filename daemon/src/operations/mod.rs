@@ -4,6 +4,7 @@ mod add;
 mod adopt;
 mod auth;
 pub(crate) mod catalog;
+mod check;
 mod compare;
 mod daemon;
 mod doctor;
@@ -52,6 +53,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
 
         Requested::Inspect(request) => handle(call, request, inspect::run),
         Requested::Status(request) => handle(call, request, status::run),
+        Requested::Check(request) => handle(call, request, check::run),
         Requested::Outdated(request) => handle(call, request, compare::outdated),
         Requested::Diff(request) => handle(call, request, compare::diff),
         Requested::Log(request) => handle(call, request, status::log),

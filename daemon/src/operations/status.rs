@@ -22,10 +22,14 @@ pub(super) async fn unused(call: Arc<Call>, _: UnusedRequest) -> Result<Status> 
     Reader::of(&call).await?.read(|context| status(context, StatusScope::Unused)).await
 }
 
-fn status(context: &Context<'_>, scope: StatusScope) -> Result<Status> {
-    // After a crash the files and the lockfile may disagree, and neither is the user's doing.
+/// After a crash the files and the lockfile may disagree, and neither is the user's doing.
+pub(super) fn ensure_not_interrupted(context: &Context<'_>) -> Result<()> {
     wensity_journal::check_idle(&context.location.root)
-        .or_else(|error| if error.code == Code::InstallLocked { Ok(()) } else { Err(error) })?;
+        .or_else(|error| if error.code == Code::InstallLocked { Ok(()) } else { Err(error) })
+}
+
+fn status(context: &Context<'_>, scope: StatusScope) -> Result<Status> {
+    ensure_not_interrupted(context)?;
     let state = |state| {
         i32::from(match state {
             planner::FileState::Clean => FileState::Clean,

@@ -127,12 +127,12 @@ fn an_undeclared_sibling_joins_the_plan_and_a_missing_one_is_named() {
     world.server.json("/shadcn/styles/new-york-v4/badge.json", &ui_item("badge", "export {}\n"));
     let chip = "import \"@/registry/acme/ui/button\"\nimport \"@/components/ui/badge\"\nimport \"@/hooks/use-gone\"\n";
     world.publish(&ui_item("chip", chip));
-    let install = world.ok("add @acme/chip");
+    let install = world.run("add @acme/chip --json").exits(3).json();
     let items = install["items"].as_array().unwrap().iter();
     let inferred: Vec<_> =
         items.filter(|item| item["inferred"] == true).map(|item| &item["id"]).collect();
     assert_eq!(inferred, ["@acme/button", "@shadcn/badge"]);
-    assert_warns(&install, "imports `@/hooks/use-gone`");
+    assert_warns(&install, "no file for `@/hooks/use-gone`");
 }
 
 #[test]

@@ -21,6 +21,7 @@ fn a_new_file_never_hides_the_users_module() {
 fn a_page_in_a_route_group_is_the_same_route() {
     let world = world();
     patch(&world, "package.json", json!({ "dependencies": { "next": "15" } }));
+    world.write("src/app/layout.tsx", "");
     world.write("src/app/(auth)/login/page.tsx", "");
     world.publish(&item(
         "login",

@@ -345,6 +345,9 @@ fn an_order_that_changes_what_the_code_does_is_an_edit() {
         ("alert(\"flex grow\")\n", "alert(\"grow flex\")\n"),
     ] {
         let world = World::shadcn();
+        for name in ["a", "b"] {
+            world.write(format!("src/components/ui/{name}.css"), "");
+        }
         world.publish(&ui_item("card", &card(&[(EXPORTS, installed)])));
         world.ok("add @acme/card");
         world.write(FILE, card(&[(EXPORTS, reordered)]));

@@ -44,7 +44,7 @@ fn the_file_its_record_and_its_importer_move_and_an_update_follows() {
     assert_eq!(world.read("src/kit/pill.tsx"), merged);
     world.ok("add @acme/chip");
     assert!(!world.exists(CHIP_FILE));
-    world.ok("remove chip --force");
+    world.run("remove chip --force").exits(3);
     assert!(!world.exists("src/kit/pill.tsx"));
 }
 

@@ -125,7 +125,8 @@ fn a_dropped_edit_outlives_the_twenty_changes_of_the_history() {
         world.ok("add @acme/filler");
         world.ok("remove filler");
     }
-    restore(&world, &format!("{CHIP_FILE} {dot} {own}"));
+    // The `cn` helper that the chip imports went with it.
+    world.run(&format!("restore {CHIP_FILE} {dot} {own}")).exits(3);
     assert_eq!(read_all(), edited);
 }
 

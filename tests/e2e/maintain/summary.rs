@@ -102,9 +102,8 @@ fn what_an_update_removes_is_named_with_the_files_that_use_it() {
         .replace(" & { quiet?: boolean }", "")
         .replace("ButtonIcon", "ButtonGlyph");
     world.publish(&ui_item("button", &next));
-    let planned = world.ok("update --dry-run")["warnings"].clone();
-    insta::assert_snapshot!(world.transcript("update"), @r"
-    exit 0
+    insta::assert_snapshot!(world.transcript("update"), @"
+    exit 3
     --- stdout
       ~ src/components/ui/button.tsx
           Button: removed size icon, removed prop quiet
@@ -114,12 +113,11 @@ fn what_an_update_removes_is_named_with_the_files_that_use_it() {
 
     Updated @acme/button in [TIME]
     --- stderr
-    warning: `src/components/ui/button.tsx` no longer has the export `ButtonIcon`, still used in `src/Menu.tsx`
-    warning: `src/components/ui/button.tsx` no longer has the size `icon` of `Button`, still used in `src/Toolbar.tsx`
-    warning: `src/components/ui/button.tsx` no longer has the prop `quiet` of `Button`; no use was found
+    warning: `src/components/ui/button.tsx` lacks the export `ButtonIcon` and the size `icon` of `Button`, used in `src/Menu.tsx:1`, `src/Toolbar.tsx:2`; change the code that uses it
+    error: the change is made, but the code does not compile yet
+      hint: the warnings say what mends it, and `wensity check` tells when all is well
     ");
-    world.ok("undo");
-    assert_eq!(world.ok("update")["warnings"], planned);
+    assert_eq!(world.ok("undo")["warnings"], serde_json::json!([]));
 }
 
 #[test]

@@ -203,7 +203,7 @@ fn a_missing_base_or_a_vanished_item_does_not_stop_the_others() {
     world.server.route("/acme/gone.json", |_| Reply::new(404, ""));
     world.publish(&ui_item("chip", &CHIP.replace("px-2", "px-3")));
     world.publish(&ui_item("fine", "export const next = 2\n"));
-    insta::assert_snapshot!(world.transcript("update"), @r"
+    insta::assert_snapshot!(world.transcript("update"), @"
     exit 0
     --- stdout
       = src/components/ui/chip.tsx   kept: the copy of it as installed is missing from `.wensity/base`; restore that from git, or pass `--overwrite`
@@ -214,7 +214,6 @@ fn a_missing_base_or_a_vanished_item_does_not_stop_the_others() {
     Updated @acme/chip, @acme/fine in [TIME]
     --- stderr
     warning: @acme/gone was left as it is: no item `gone` in @acme
-    warning: `src/components/ui/fine.tsx` no longer has the export `name`; no use was found
     ");
     assert_eq!(world.read("src/components/ui/fine.tsx"), "export const next = 2\n");
     assert_eq!(world.read(CHIP_FILE), CHIP.replace("bg-muted", "bg-mine"));
@@ -309,15 +308,17 @@ fn a_diff_shows_the_edit_and_not_the_formatter() {
 fn undo_warns_of_an_import_that_it_leaves_dangling() {
     let world = world();
     world.write("src/App.tsx", "import { Chip } from \"@/components/ui/chip\"\n");
-    insta::assert_snapshot!(world.transcript("undo"), @r"
-    exit 0
+    insta::assert_snapshot!(world.transcript("undo"), @"
+    exit 3
     --- stdout
       - src/components/ui/chip.tsx
       - src/lib/utils.ts
 
     Undid the last change, to @acme/chip in [TIME]
     --- stderr
-    warning: `src/App.tsx` still imports `src/components/ui/chip.tsx`
+    warning: there is no file for `@/components/ui/chip`, imported in `src/App.tsx:1`; take the import out
+    error: the change is made, but the code does not compile yet
+      hint: the warnings say what mends it, and `wensity check` tells when all is well
     ");
 }
 

@@ -1,5 +1,6 @@
 //! A plan in the making. Every write to the project goes through here, and so is reported to the user.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -30,9 +31,23 @@ pub(crate) struct PlanBuilder<'a> {
     pub warnings: IndexSet<String>,
     /// The parts of the result that need no further work.
     pub result: Plan,
+    /// Set by a plan that installs items, which alone may add what they lack.
+    pub supplies: Option<Supplies>,
+    /// Who imports the files that the plan deletes, if the command has searched the workspace already.
+    pub known_importers: Option<BTreeSet<RelPath>>,
     files: IndexMap<RelPath, PlannedFile>,
+    /// By stylesheet.
+    css_diffs: IndexMap<String, String>,
     line_end: LineEnd,
     formatters: Formatters,
+}
+
+/// What the check needs in order to complete a stylesheet.
+pub(crate) struct Supplies {
+    /// `@shadcn`'s `colors/<base>.json`.
+    pub base_color: Option<Arc<Value>>,
+    /// The files of the items that an `add` names. They get what they lack even if they were there before.
+    pub asked_for: Vec<RelPath>,
 }
 
 impl<'a> Deref for PlanBuilder<'a> {
@@ -54,8 +69,11 @@ impl<'a> PlanBuilder<'a> {
             hazards: IndexSet::new(),
             warnings: IndexSet::new(),
             result: Plan::default(),
+            supplies: None,
+            known_importers: None,
             files: IndexMap::new(),
             formatters: Formatters::default(),
+            css_diffs: IndexMap::new(),
         })
     }
 
@@ -244,7 +262,8 @@ impl<'a> PlanBuilder<'a> {
         let diff = TextDiff::configure().timeout(MOST_TIME).diff_lines(&old, &new);
         let mut unified = diff.unified_diff();
         unified.context_radius(1).header(&format!("a/{shown}"), &format!("b/{shown}"));
-        self.result.css_diff += &unified.to_string();
+        // A second edit of one stylesheet renews its part of the diff.
+        self.css_diffs.insert(shown, unified.to_string());
         Ok(())
     }
 
@@ -267,6 +286,7 @@ impl<'a> PlanBuilder<'a> {
         Plan {
             changes: self.draft.changes(),
             files: self.files.into_values().collect(),
+            css_diff: self.css_diffs.into_values().collect(),
             warnings: self.warnings.into_iter().collect(),
             ..self.result
         }

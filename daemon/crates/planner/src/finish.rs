@@ -7,7 +7,7 @@ use wensity_project::record::FILE_NAME;
 use crate::builder::PlanBuilder;
 use crate::history::NewEntry;
 use crate::wording::listed;
-use crate::{ChangeKind, Check, Level, Plan, PlannedFile, theme};
+use crate::{ChangeKind, Check, Level, Plan, PlannedFile, check, theme};
 
 impl PlanBuilder<'_> {
     pub(crate) fn finish(mut self, kind: ChangeKind) -> Result<Plan> {
@@ -29,6 +29,8 @@ impl PlanBuilder<'_> {
             let warnings = theme::contrast_warnings(&self.draft, &self.project);
             self.warnings.extend(warnings);
         }
+        // After the contrast: a theme that the check supplies is shadcn's stock one, and no choice of the user's.
+        check::check_plan(self)?;
         self.add_package_commands()?;
         let level = if self.context.allow_unsafe { Level::Warn } else { Level::Fail };
         for hazard in std::mem::take(&mut self.hazards) {

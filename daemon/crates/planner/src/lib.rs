@@ -5,12 +5,14 @@
 //! ```text
 //! commands                  one file a command
 //! finish     install        the end of every plan; what happens to an item's files, CSS and packages
+//! check                     whether the project builds and looks right, and what a plan can supply
 //! builder    render         the plan in the making; an item fitted to the project
 //! history    imports        the undo history; who imports what
 //! snapshot                  the project and its record, read-only
 //! ```
 
 mod builder;
+mod check;
 mod commands;
 mod context;
 mod finish;
@@ -27,12 +29,14 @@ mod tests;
 mod theme;
 mod wording;
 
+pub use check::{Finding, FindingKind};
 pub use commands::add::{AddOptions, add, suits_any_project};
 pub use commands::adopt::{
     AdoptedFile, Adoption, AdoptionReport, Evidence, PublishedFile, Untracked, Version, adopt,
     adopt_with, adoptable_names, untracked,
 };
 pub use commands::advice::{Advice, ProjectAdvice, advise};
+pub use commands::check::{CheckReport, check};
 pub use commands::compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
 pub use commands::init::{InitOptions, init};
 pub use commands::log::{LogEntry, log};
@@ -55,5 +59,8 @@ pub use plan::{
     Action, ChangeKind, Check, Command, Conflict, ConflictKind, Dependencies, Level, Plan,
     PlannedFile, PlannedItem,
 };
-pub use render::{MissingImport, MissingImport as Wish, Needs, Script, Usage, describe, needs};
+pub use render::{
+    MissingImport, MissingImport as Wish, Needs, Script, Usage, describe, needs,
+    needs_and_base_color,
+};
 pub use theme::{declared_pairs, read_sheet};

@@ -50,6 +50,10 @@ pub struct PlannedFile {
 }
 
 impl PlannedFile {
+    pub(crate) fn is_written(&self) -> bool {
+        self.action != Action::Skip
+    }
+
     pub(crate) fn changes_css(&self) -> bool {
         self.action != Action::Skip && self.path.as_path().extension() == Some("css")
     }
@@ -106,6 +110,10 @@ pub struct Check {
 impl Check {
     /// The id of the check on things that run by themselves: the one failure a person may waive.
     pub const UNSAFE: &str = "unsafe";
+    /// The id of a warning that the code will not compile once the plan has run.
+    pub const BUILD: &str = "build";
+    /// The id of a warning of any other fault that the plan brings.
+    pub const PROJECT: &str = "project";
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,6 +9,8 @@ pub mod parse;
 pub mod props;
 pub mod script;
 pub mod summary;
+pub mod survey;
 pub mod text;
 pub mod toml;
 mod top_level;
+pub mod vocabulary;

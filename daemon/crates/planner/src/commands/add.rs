@@ -56,7 +56,7 @@ pub(crate) fn add_items(
         job.new.requested |= is_requested;
         jobs.push(job);
     }
-    install(plan, jobs)
+    install(plan, jobs, sources)
 }
 
 /// Whether `item` is only files that no setting bears on: documents, or what its registry marks as universal.

@@ -3,12 +3,12 @@
 pub(crate) mod add;
 pub(crate) mod adopt;
 pub(crate) mod advice;
+pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod init;
 pub(crate) mod log;
 pub(crate) mod move_item;
 pub(crate) mod remove;
-mod removed_features;
 pub(crate) mod resolve;
 pub(crate) mod restore;
 pub(crate) mod setup;

@@ -36,9 +36,11 @@ pub fn move_item(
     let mut index = ImportIndex::build(&plan);
     let importers = index.uses_of(moves.keys()).into_iter().map(|it| it.importer);
     let affected: BTreeSet<RelPath> = importers.chain(moves.keys().cloned()).collect();
-    let rewritten = affected.into_iter().map(|path| rewrite_file(&plan, &mut index, &moves, path));
+    let rewritten =
+        affected.iter().cloned().map(|path| rewrite_file(&plan, &mut index, &moves, path));
     let rewritten = rewritten.collect::<Result<Vec<_>>>()?;
     drop(index);
+    plan.known_importers = Some(affected);
 
     for Rewritten { path, content, base } in rewritten {
         let (target, reason) = match moves.get(&path) {

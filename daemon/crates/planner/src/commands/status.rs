@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use wensity_base::{Code, Error, ItemId, RelPath, Result, paths};
-use wensity_project::record::{Bases, FILE_NAME, Ownership};
-use wensity_project::{Installer, Location};
+use wensity_project::record::{Bases, FILE_NAME, ItemRecord, Ownership};
+use wensity_project::{Installer, Location, Package};
 use wensity_source::conflicts::{self, Conflict};
 
 use super::advice::{self, Advice};
-use crate::imports::{ImportIndex, unused_items};
+use crate::imports::{ImportIndex, imports_package, unused_items};
 use crate::packages::{Packages, Section, Spec};
 use crate::snapshot::{LocalState, Members, Snapshot};
 use crate::wording::{counted, listed};
@@ -80,20 +80,25 @@ pub fn workspace_status(
         lost_bases.extend(files_without_base(snapshot).map(|path| own.shown(path)));
         projects.push(project_status(snapshot, scope)?);
     }
-    let problem =
-        |message: String, hint: &str| Error::new(Code::LockfileInvalid, message).hint(hint);
     if own.stored.has_conflict_markers {
-        let hint =
-            "`wensity update` writes it again with the items of both sides; then `git add` it";
-        problems.push(problem(format!("`{FILE_NAME}` has git's conflict markers"), hint));
+        problems.push(markers_in_lockfile());
     }
     if !lost_bases.is_empty() {
-        let files = listed(&Vec::from_iter(lost_bases));
-        let hint = "whoever installed or updated it can `git add .wensity/base`; `wensity update` also gets it again, unless the registry has changed a file that you edited";
-        problems.push(problem(format!("`.wensity/base` lacks its copy of {files} as installed, which an update needs to keep your edits"), hint));
+        problems.push(lost_bases_of(&Vec::from_iter(lost_bases)));
     }
     problems.extend(folderless);
     Ok((projects, problems))
+}
+
+pub(super) fn markers_in_lockfile() -> Error {
+    Error::new(Code::LockfileInvalid, format!("`{FILE_NAME}` has git's conflict markers"))
+        .hint("`wensity update` writes it again with the items of both sides; then `git add` it")
+}
+
+pub(super) fn lost_bases_of(files: &[String]) -> Error {
+    let files = listed(files);
+    Error::new(Code::LockfileInvalid, format!("`.wensity/base` lacks its copy of {files} as installed, which an update needs to keep your edits"))
+        .hint("whoever installed or updated it can `git add .wensity/base`; `wensity update` also gets it again, unless the registry has changed a file that you edited")
 }
 
 /// The projects that a report is about: at a workspace's root each one that has items, and else the caller's.
@@ -102,7 +107,7 @@ pub fn covered_projects(context: &Context<'_>) -> Result<(Vec<Location>, Vec<Err
     covered(&Snapshot::read(context)?)
 }
 
-fn covered(own: &Snapshot<'_>) -> Result<(Vec<Location>, Vec<Error>)> {
+pub(super) fn covered(own: &Snapshot<'_>) -> Result<(Vec<Location>, Vec<Error>)> {
     let location = own.context.location;
     let mut projects = vec![location.clone()];
     // Inside an app that has its items, the others' records are no concern.
@@ -174,7 +179,9 @@ impl FileState {
 }
 
 /// The files whose base a fresh clone would lack.
-fn files_without_base<'a>(snapshot: &'a Snapshot<'_>) -> impl Iterator<Item = &'a RelPath> {
+pub(super) fn files_without_base<'a>(
+    snapshot: &'a Snapshot<'_>,
+) -> impl Iterator<Item = &'a RelPath> {
     let files = snapshot.items().values().flat_map(|item| &item.files);
     let merged = files.filter(|(_, file)| file.ownership != Ownership::Skipped);
     let lost = merged.filter(|(path, file)| {
@@ -198,10 +205,15 @@ fn missing(snapshot: &Snapshot<'_>) -> Result<MissingPackages> {
         for (section, recorded) in sections {
             for (folder, specs) in recorded {
                 let package = paths::join(&snapshot.context.location.root, folder);
+                let manifest = Package::read(&snapshot.draft, &package)?;
+                let is_declared = |name: &str| manifest.declared(name).is_some();
                 // A lockfile can arrive in a cloned repository.
                 let specs = specs.iter().filter_map(|spec| Spec::parse(spec).ok());
                 specs
                     .filter(|spec| !spec.is_unpublished())
+                    .filter(|spec| {
+                        is_declared(&spec.name) || !is_edited_out(snapshot, item, &spec.name)
+                    })
                     .for_each(|spec| packages.want(&package, section, &spec));
             }
         }
@@ -212,6 +224,13 @@ fn missing(snapshot: &Snapshot<'_>) -> Result<MissingPackages> {
         packages: [missing.packages, missing.dev_packages].concat(),
         commands: missing.commands,
     })
+}
+
+/// Whether the item imported `package` as it was installed, and the user's version of it does not.
+fn is_edited_out(snapshot: &Snapshot<'_>, item: &ItemRecord, package: &str) -> bool {
+    let imports = |text: String| imports_package(&text, package);
+    !item.bases().any(|(path, _)| snapshot.current(path).ok().flatten().is_none_or(imports))
+        && item.bases().any(|(path, base)| snapshot.base(path, base).is_some_and(imports))
 }
 
 /// The ids of the items that `names` mean; with no names, of all installed items.

@@ -17,7 +17,6 @@ use wensity_source::merge::revert_around;
 
 use crate::builder::PlanBuilder;
 use crate::history::{ChangedFile, EntryKind, History, HistoryEntry, NewEntry};
-use crate::imports::ImportIndex;
 use crate::install::unshared_pieces;
 use crate::snapshot::Snapshot;
 use crate::{Action, Context, Plan, PlannedItem};
@@ -56,7 +55,6 @@ pub fn undo(context: &Context<'_>) -> Result<Plan> {
             entry.command()
         ));
     }
-    warn_of_importers(&mut plan);
     plan.result
         .items
         .extend(entry.items.iter().map(|id| PlannedItem::recorded(&ItemId::new(id), None)));
@@ -185,20 +183,4 @@ fn refuse_if_built_upon(snapshot: &Snapshot<'_>, entry: &HistoryEntry) -> Result
     let message = format!("{id} has been changed or installed{place} since `{}`", entry.command());
     Err(Error::new(Code::ItemInUse, message)
         .hint("nothing was changed; undo that first, or use `wensity remove` or `wensity update`"))
-}
-
-/// Names the files that import one that the undo deletes.
-fn warn_of_importers(plan: &mut PlanBuilder<'_>) {
-    let deleted = plan.files().values().filter(|file| file.action == Action::Delete);
-    let deleted: Vec<&RelPath> = deleted.map(|file| &file.path).collect();
-    if deleted.is_empty() {
-        return;
-    }
-    for used in ImportIndex::build(plan).uses_of(deleted) {
-        plan.warn(format!(
-            "`{}` still imports `{}`",
-            plan.shown(&used.importer),
-            plan.shown(&used.file)
-        ));
-    }
 }

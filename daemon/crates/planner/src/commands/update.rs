@@ -6,7 +6,7 @@ use wensity_base::{RelPath, Result};
 use wensity_registry::Role;
 
 use super::add::record_registries;
-use super::{advice, removed_features};
+use super::advice;
 use crate::builder::PlanBuilder;
 use crate::install::{Job, Mode, install};
 use crate::render::render;
@@ -44,9 +44,7 @@ pub fn update(context: &Context<'_>, sources: &Sources, options: UpdateOptions) 
         }
         jobs.push(Job::new(&plan, item, mode));
     }
-    install(&mut plan, jobs)?;
-    let removed = removed_features::warnings(&plan);
-    plan.warnings.extend(removed);
+    install(&mut plan, jobs, sources)?;
     advise(&mut plan, &unknown);
     name_only_what_changed(&mut plan);
     plan.finish(ChangeKind::Update)

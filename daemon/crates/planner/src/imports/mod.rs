@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::RelPath;
+use wensity_project::Package;
 use wensity_source::script::{is_script, scan};
 
 use self::mentions::mentions;
@@ -116,6 +117,12 @@ impl<'a> ImportIndex<'a> {
         uses
     }
 
+    /// The files with an import of a project's file that is not there.
+    pub(crate) fn with_dangling_imports(&self) -> BTreeSet<RelPath> {
+        let dangling = self.imports_where(|target| *target == Target::Nothing);
+        dangling.into_iter().filter_map(|(path, _)| from_root(self.snapshot, path)).collect()
+    }
+
     /// The names in `packages` that some file imports. A file for which `is_going` holds does not count.
     pub(crate) fn imported_packages(
         &self,
@@ -169,6 +176,12 @@ impl<'a> ImportIndex<'a> {
     }
 }
 
-fn from_root(snapshot: &Snapshot<'_>, path: &Utf8Path) -> Option<RelPath> {
+/// Whether `text` imports from the package, by a quick look that takes a comment for code.
+pub(crate) fn imports_package(text: &str, package: &str) -> bool {
+    let is_it = |span: Range<usize>| Package::name_in(&text[span]) == package;
+    text.contains(package) && mentions(text).into_iter().any(|mention| is_it(mention.span))
+}
+
+pub(crate) fn from_root(snapshot: &Snapshot<'_>, path: &Utf8Path) -> Option<RelPath> {
     RelPath::new(path.strip_prefix(&snapshot.context.location.root).ok()?.as_str()).ok()
 }

@@ -1,5 +1,6 @@
 //! What a specifier in one of the user's files leads to.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -58,6 +59,19 @@ impl<'a> Resolver<'a> {
             package_folders: manifests.filter_map(|it| Some(it.parent()?.to_owned())).collect(),
             members: HashMap::default(),
         }
+    }
+
+    /// Knows the members of the workspace, and asks the disk for any other file. It is for a few files' imports.
+    pub(crate) fn without_search(snapshot: &'a Snapshot<'a>) -> Self {
+        let location = snapshot.context.location;
+        let members = location.members(snapshot.context.files).unwrap_or_default();
+        let manifests = members.iter().chain([location]).map(|it| it.dir.join("package.json"));
+        Self::new(snapshot, &Vec::from_iter(BTreeSet::from_iter(manifests)))
+    }
+
+    /// The package in `folder`, whose aliases reach the other members too.
+    pub(crate) fn project(&mut self, folder: &Utf8Path) -> Rc<Project> {
+        self.member(folder).project.clone()
     }
 
     /// The folder of the nearest `package.json` above `file`.

@@ -2,7 +2,6 @@
 
 use wensity_base::{ItemId, RelPath, Result};
 use wensity_project::Family;
-use wensity_registry::SHADCN;
 
 use super::Job;
 use crate::Level;
@@ -138,64 +137,5 @@ pub(super) fn compatibility(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Res
     if !plan.project.is_typescript && jobs.iter().any(|job| has_file(job, &["tsx", "ts"])) {
         plan.warn("this is a JavaScript project and the files are TypeScript, so its build must compile `.tsx`; `\"tsx\": false` in `components.json` strips the types");
     }
-    notes(plan, jobs);
     Ok(())
-}
-
-fn notes(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) {
-    for job in jobs.iter().filter(|job| {
-        job.is_requested() && job.old.is_none() && job.item.package.family == Family::Shadcn
-    }) {
-        let item = &job.item.resolved.download.item;
-        if !item.docs.trim().is_empty() {
-            plan.warn(format!("the registry's note on {}: {}", job.id(), item.docs.trim()));
-        }
-        let settings = &job.item.app.layout.settings.json;
-        let differing = item
-            .config
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, value)| !value.is_object() && settings[key] != **value);
-        let differing: serde_json::Map<_, _> =
-            differing.map(|(key, value)| (key.clone(), value.clone())).collect();
-        if !differing.is_empty() {
-            plan.warn(format!(
-                "{} was made for these settings of `components.json`, which was not changed: {}",
-                job.id(),
-                serde_json::Value::from(differing)
-            ));
-        }
-    }
-    let is_first_shadcn_item = |job: &&Job<'_>| {
-        job.item.resolved.address.namespace() == Some(SHADCN)
-            && plan
-                .draft
-                .original(&job.item.app.project.package.dir.join("components.json"))
-                .is_ok_and(|file| file.is_none())
-    };
-    let lacks_tokens = |job: &Job<'_>| {
-        !plan
-            .draft
-            .text(&job.item.package.layout.css)
-            .is_ok_and(|css| css.is_some_and(|css| css.contains("--primary")))
-    };
-    let Some(first) = jobs.iter().find(is_first_shadcn_item) else { return };
-    let is_v3 = plan.project.tailwind == Some(3);
-    let lacks_tokens = plan.project.tailwind.is_some()
-        && lacks_tokens(first)
-        && !jobs.iter().any(|job| job.id().as_str() == "@starter/theme");
-    let animations = if is_v3 { "tailwindcss-animate" } else { "tw-animate-css" };
-    let mut files = jobs.iter().flat_map(|job| &job.item.files);
-    if plan.project.package.declared(animations).is_none()
-        && files.any(|file| file.text.contains("animate-in"))
-    {
-        plan.warn(format!(
-            "these components animate with the classes of `{animations}`, which this project lacks"
-        ));
-    }
-    if lacks_tokens {
-        let remedy = if is_v3 { "`shadcn init`" } else { "`wensity add @starter/theme`" };
-        plan.warn(format!("shadcn's components use tokens such as `--primary`, which this project lacks; {remedy} adds a set"));
-    }
 }

@@ -70,19 +70,6 @@ pub(super) fn provide(plan: &mut PlanBuilder<'_>, jobs: &mut [Job<'_>]) -> Resul
                 )
             });
         }
-        let module =
-            script::scan(path.as_str(), &text).ok().filter(|module| module.star_exports.is_empty());
-        let lacking: Vec<String> = demand
-            .names
-            .into_iter()
-            .filter(|name| {
-                name != "*" && module.as_ref().is_some_and(|module| !module.exports.contains(name))
-            })
-            .collect();
-        if !lacking.is_empty() {
-            let shown = plan.draft.shown(&path);
-            plan.warn(format!("the new files import `{}` from `{shown}`, which is yours and was not replaced; add that to it", lacking.join("`, `")));
-        }
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use indexmap::IndexMap;
-use wensity_base::{Result, paths};
-use wensity_project::Package;
+use wensity_base::Result;
 use wensity_source::css;
 
 use crate::builder::PlanBuilder;
@@ -28,11 +27,7 @@ pub(super) fn imported_texts(
             Vec::new()
         };
         for target in targets {
-            let file = Some(paths::join(path.parent().unwrap_or(&path), &target))
-                .filter(|file| plan.draft.is_file(file))
-                .or_else(|| theme::imported(&plan.draft, &plan.project, &path, &target))
-                .or_else(|| plan.project.resolve_import(&plan.draft, &path, &target))
-                .or_else(|| in_a_package(plan, &path, &target));
+            let file = theme::import_target(&plan.draft, &plan.project, &path, &target);
             if let Some(file) = file.filter(|file| {
                 file.starts_with(&plan.context.location.root) && !files.contains_key(file)
             }) {
@@ -41,24 +36,4 @@ pub(super) fn imported_texts(
         }
     }
     Ok(files.into_values().skip(1).collect())
-}
-
-/// A theme may come from npm. What Tailwind and shadcn define there is only a default.
-fn in_a_package(plan: &PlanBuilder<'_>, importer: &Utf8Path, target: &str) -> Option<Utf8PathBuf> {
-    if ["tailwindcss", "shadcn"].contains(&Package::name_in(target)) {
-        return None;
-    }
-    let draft = &plan.draft;
-    importer.ancestors().skip(1).find_map(|folder| {
-        let path = paths::join(&folder.join("node_modules"), target);
-        let Some(manifest) = draft.json(&path.join("package.json")).ok()? else {
-            return draft.is_file(&path).then_some(path);
-        };
-        let exports = &manifest["exports"];
-        let entry =
-            [&exports["."]["style"], &exports["."], exports, &manifest["style"], &manifest["main"]];
-        let entry =
-            entry.into_iter().filter_map(|it| it.as_str()).find(|it| it.ends_with(".css"))?;
-        Some(paths::join(&path, entry))
-    })
 }

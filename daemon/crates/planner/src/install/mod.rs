@@ -13,6 +13,7 @@ mod imported;
 mod job;
 mod leftovers;
 mod namesakes;
+mod notes;
 mod packages;
 mod pieces;
 mod style_removal;
@@ -23,15 +24,20 @@ mod tokens;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wensity_base::{ItemId, RelPath, Result};
-use wensity_project::record::{FileRecord, Holders};
+use wensity_project::record::{FileRecord, Holders, Ownership};
 
 use self::files::FileInstaller;
 pub(crate) use self::helper::ensure_cn;
 pub(crate) use self::job::{Job, Mode, content_hash};
 pub(crate) use self::style_removal::{take_out, unshared_pieces};
-use crate::builder::PlanBuilder;
+use crate::Sources;
+use crate::builder::{PlanBuilder, Supplies};
 
-pub(crate) fn install(plan: &mut PlanBuilder<'_>, mut jobs: Vec<Job<'_>>) -> Result<()> {
+pub(crate) fn install(
+    plan: &mut PlanBuilder<'_>,
+    mut jobs: Vec<Job<'_>>,
+    sources: &Sources,
+) -> Result<()> {
     checks::compatibility(plan, &jobs)?;
     dialects::check(plan, &jobs)?;
     let mut files = FileInstaller::new(plan);
@@ -43,7 +49,14 @@ pub(crate) fn install(plan: &mut PlanBuilder<'_>, mut jobs: Vec<Job<'_>>) -> Res
     styles::merge(plan, &mut jobs)?;
     fonts::declare_in_layout(plan, &jobs)?;
     env::add_missing(plan, &jobs)?;
-    packages::warn_of_undeclared(plan, &jobs);
+    jobs.iter_mut().for_each(|job| notes::show(plan, job));
+    let asked_for = jobs.iter().filter(|job| job.is_requested() && job.mode != Mode::Update);
+    let asked_for = asked_for.flat_map(|job| &job.new.files);
+    let asked_for = asked_for.filter(|(_, file)| file.ownership != Ownership::Skipped);
+    plan.supplies = Some(Supplies {
+        base_color: sources.colors.clone(),
+        asked_for: asked_for.map(|(path, _)| path.clone()).collect(),
+    });
     let mut lost: BTreeMap<RelPath, ItemId> = BTreeMap::new();
     for job in &jobs {
         let paths = job.old_paths().filter(|path| !job.new.files.contains_key(*path));

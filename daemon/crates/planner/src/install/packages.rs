@@ -1,42 +1,34 @@
 //! The npm packages that items need.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Result, paths};
 use wensity_project::Package;
-use wensity_project::record::ItemRecord;
+use wensity_project::record::{ItemRecord, Ownership};
+use wensity_registry::SHADCN;
 use wensity_source::script::{UNIFIED_RADIX, icon_packages, is_radix_primitive};
 
 use super::{Job, fonts};
 use crate::builder::PlanBuilder;
-use crate::packages::{Section, Spec};
+use crate::imports::imports_package;
+use crate::packages::{Section, Spec, is_given};
 
 /// Items count on `shadcn init` for these, and so leave them undeclared.
-const ASSUMED: [&str; 6] = [
+const ASSUMED: [&str; 7] = [
     "class-variance-authority",
     "clsx",
     "tailwind-merge",
     "lucide-react",
     "radix-ui",
     "@base-ui/react",
+    "react-aria-components",
 ];
 const ICON_LIBRARIES: [&str; 6] =
     ["lucide", "radix", "tabler", "hugeicons", "phosphor", "remixicon"];
-const NODE_MODULES: [&str; 12] = [
-    "fs",
-    "path",
-    "os",
-    "url",
-    "crypto",
-    "util",
-    "stream",
-    "events",
-    "http",
-    "https",
-    "buffer",
-    "child_process",
-];
+/// An item cannot bring these: a project is built on them or it is not.
+const FRAMEWORKS: [&str; 6] = ["react", "react-dom", "react-native", "next", "expo", "astro"];
 
 pub(super) fn record(
     plan: &PlanBuilder<'_>,
@@ -62,7 +54,13 @@ pub(super) fn record(
 pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<()> {
     let item = &job.item.resolved.download.item;
     let is_assumed = |name: &str| {
-        ASSUMED.contains(&name)
+        // shadcn's own items import nothing that is not on npm, and some count on their dependencies' packages.
+        let is_shadcns = job.item.resolved.address.namespace() == Some(SHADCN)
+            && !FRAMEWORKS.contains(&name)
+            && !is_given(name)
+            && Spec::parse(name).is_ok_and(|spec| !spec.is_unpublished());
+        is_shadcns
+            || ASSUMED.contains(&name)
             || name.starts_with("@radix-ui/")
             || ICON_LIBRARIES.iter().any(|library| icon_packages(library).contains(&name))
     };
@@ -98,6 +96,10 @@ pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<(
         if is_replaced(&spec.name) || (!spec.name.is_empty() && !seen.insert(spec.name.clone())) {
             continue;
         }
+        let usage = use_of(plan, job, &spec.name);
+        if usage == Usage::Unneeded {
+            continue;
+        }
         let importing = job
             .item
             .imported_packages
@@ -108,7 +110,7 @@ pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<(
         dirs.extend(dirs.is_empty().then(|| job.item.package.project.package.dir.clone()));
         for dir in dirs {
             record(plan, &mut job.new, &dir, section, &spec);
-            if !job.brings_news() {
+            if !job.brings_news() && usage != Usage::NewlyImported {
                 continue;
             }
             if spec.is_unpublished()
@@ -122,35 +124,38 @@ pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<(
     Ok(())
 }
 
-pub(super) fn warn_of_undeclared(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) {
-    let mut manifests = BTreeMap::new();
-    for (job, (dir, name)) in jobs
-        .iter()
-        .filter(|job| job.brings_news())
-        .flat_map(|job| job.item.imported_packages.iter().map(move |import| (job, import)))
-    {
-        let is_wanted = plan.packages.is_wanted(dir, name);
-        let mut is_declared_in = |dir: &Utf8Path| {
-            let package = manifests
-                .entry(dir.to_owned())
-                .or_insert_with(|| Package::read(&plan.draft, dir).ok());
-            package.as_ref().is_some_and(|package| {
-                package.declared(name).is_some() || package.manifest["name"] == *name
-            })
-        };
-        let is_given = ["react", "react-dom", "server-only", "client-only"]
-            .iter()
-            .chain(&NODE_MODULES)
-            .any(|given| given == name);
-        if !is_wanted
-            && !is_given
-            && !is_declared_in(dir)
-            && !is_declared_in(&plan.context.location.root)
-        {
-            plan.warn(format!(
-                "{} imports `{name}`, which neither it nor this project declares",
-                job.id()
-            ));
+/// A package that only the registry's version of a kept file would import is of no use to the project.
+fn use_of(plan: &PlanBuilder<'_>, job: &Job<'_>, package: &str) -> Usage {
+    let mut usage = Usage::Unneeded;
+    let mut is_imported_upstream = false;
+    let helpers =
+        job.item.helpers.iter().filter_map(|it| Some((it.path.clone(), it.text.as_deref()?)));
+    let files = job.item.files.iter().map(|it| (plan.draft.absolute(&it.path), &*it.text));
+    for (path, upstream) in files.chain(helpers) {
+        is_imported_upstream |= imports_package(upstream, package);
+        let imports = |bytes: Arc<[u8]>| imports_package(&String::from_utf8_lossy(&bytes), package);
+        let is_in = |content: Result<Option<Arc<[u8]>>>| content.ok().flatten().map(imports);
+        // A helper that is not there yet is about to be written.
+        let will =
+            is_in(plan.draft.read(&path)).unwrap_or_else(|| imports_package(upstream, package));
+        if will && plan.draft.is_file(&path) && is_in(plan.draft.original(&path)) != Some(true) {
+            return Usage::NewlyImported;
+        } else if will {
+            usage = Usage::Needed;
         }
     }
+    // What no file imports is a peer of what they do import, or is for the item's CSS.
+    let files = &job.new.files;
+    let is_all_kept =
+        !files.is_empty() && files.values().all(|it| it.ownership == Ownership::Skipped);
+    let has_css = !job.item.resolved.download.item.css.is_empty();
+    if !is_imported_upstream && (has_css || !is_all_kept) { Usage::Needed } else { usage }
+}
+
+#[derive(PartialEq)]
+enum Usage {
+    Unneeded,
+    Needed,
+    /// By a file that this plan writes. New settings can bring that about in an item that has not changed.
+    NewlyImported,
 }

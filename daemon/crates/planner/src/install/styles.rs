@@ -22,6 +22,7 @@ use super::tally::Tally;
 use super::{Job, Mode, leftovers};
 use crate::builder::PlanBuilder;
 use crate::reason::Reason;
+use crate::theme;
 use crate::wording::listed;
 
 /// One item's part in one stylesheet.
@@ -381,24 +382,9 @@ fn follow_replacements(plan: &mut PlanBuilder<'_>, sheet: &RelPath, owned: &Piec
 }
 
 fn warn_of_effects(plan: &mut PlanBuilder<'_>, tally: &Tally) {
-    const MAX_FILES: usize = 200;
     plan.warnings.extend(tally.caution());
-    if !tally.has_added_dark_variant {
-        return;
-    }
-    let draft = &plan.draft;
-    let files = draft.files.walk(&plan.project.source_root, 3);
-    let mut components =
-        files.iter().filter(|it| matches!(it.extension(), Some("tsx" | "jsx"))).take(MAX_FILES);
-    let has_dark_classes = |file: &&Utf8PathBuf| {
-        draft
-            .original(file)
-            .ok()
-            .flatten()
-            .is_some_and(|it| String::from_utf8_lossy(&it).contains("dark:"))
-    };
-    if let Some(file) = components.find(has_dark_classes) {
-        let shown = draft.shown(file);
-        plan.warn(format!("`dark:` classes, as in `{shown}`, now follow `class=\"dark\"` on `<html>`, and no longer the system's setting"));
+    if tally.has_added_dark_variant {
+        let warning = theme::dark_variant_warning(&plan.draft, &plan.project);
+        plan.warnings.extend(warning);
     }
 }

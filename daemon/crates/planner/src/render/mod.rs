@@ -88,6 +88,15 @@ pub struct MissingImport {
 }
 
 pub fn needs(context: &Context<'_>, items: &[Resolved], path: Option<&str>) -> Result<Needs> {
+    Ok(needs_and_base_color(context, items, path)?.0)
+}
+
+/// With them, the base colour that could supply tokens which the stylesheet seems to lack. A plan can do without it.
+pub fn needs_and_base_color(
+    context: &Context<'_>,
+    items: &[Resolved],
+    path: Option<&str>,
+) -> Result<(Needs, Option<String>)> {
     let snapshot = Snapshot::read(context)?;
     let (packages, placed) = place::place_all(&snapshot, items, path)?;
     let resolver = Resolver::new(&snapshot, items, &placed);
@@ -109,7 +118,9 @@ pub fn needs(context: &Context<'_>, items: &[Resolved], path: Option<&str>) -> R
             }
         }
     }
-    Ok(needs)
+    let mut sources = placed.iter().filter(|file| file.purpose == Purpose::Source);
+    let base_color = sources.find_map(|file| file.package.base_color_for(&snapshot, file.content));
+    Ok((needs, base_color.map(str::to_owned)))
 }
 
 fn missing_import(importer: &Resolved, names: &[String], path: String) -> Option<MissingImport> {
@@ -243,13 +254,7 @@ fn render_file(
             Target::Planned(other) if other.item != file.item => {
                 item.imported_items.insert(resolver.items[other.item].id.clone());
             }
-            Target::Missing { .. } => {
-                item.warnings.push(format!(
-                    "`{shown}` imports `{}`, which neither {} nor its registry has",
-                    import.specifier, item.resolved.id
-                ));
-            }
-            Target::Planned(_) | Target::Existing(_) | Target::Other => {}
+            Target::Planned(_) | Target::Existing(_) | Target::Missing { .. } | Target::Other => {}
         }
         resolver.specifier(file, import, &target).filter(|specifier| *specifier != import.specifier)
     };

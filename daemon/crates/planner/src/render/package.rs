@@ -8,9 +8,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::Result;
 use wensity_project::{Family, Flag, Layout, Package, Project, Router, Setting};
 use wensity_source::script::{self, Prefix};
+use wensity_source::vocabulary::SHADCN_COLORS;
 
-use crate::Sources;
 use crate::snapshot::Snapshot;
+use crate::{Sources, theme};
 
 pub(crate) struct TargetPackage {
     pub project: Project,
@@ -21,6 +22,8 @@ pub(crate) struct TargetPackage {
     has_heading_font: bool,
     /// `wensity.json` has no setting for it.
     found_prefix: Option<String>,
+    /// The names of shadcn's theme that the stylesheet seems to lack, as classes and `var()` end in them.
+    absent_tokens: OnceCell<Vec<String>>,
 }
 
 impl TargetPackage {
@@ -41,6 +44,7 @@ impl TargetPackage {
             uses_cn_package: OnceCell::new(),
             router: OnceCell::new(),
             found_prefix,
+            absent_tokens: OnceCell::new(),
             project,
             layout,
             family,
@@ -67,6 +71,25 @@ impl TargetPackage {
         self.shadcn_text(Setting::BaseColor).filter(|name| {
             is_inline && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-')
         })
+    }
+
+    /// The base colour to download for `source`. This is only a quick look at the text; the check decides what lacks.
+    pub(super) fn base_color_for(&self, snapshot: &Snapshot<'_>, source: &str) -> Option<&str> {
+        let settings = &self.layout.settings;
+        if self.family != Family::Shadcn || self.project.tailwind != Some(4) {
+            return None;
+        }
+        let absent = self.absent_tokens.get_or_init(|| {
+            let css = theme::stylesheet_texts(&snapshot.draft, &self.project, &self.layout.css);
+            let css = css.concat();
+            let has = |variable: &str| css.contains(&format!("--{variable}:"));
+            let colors =
+                SHADCN_COLORS.split(' ').filter(|it| !has(it) || !has(&format!("color-{it}")));
+            let radius = (!has("radius")).then(|| "--radius)".to_owned());
+            colors.map(|name| format!("-{name}")).chain(radius).collect()
+        });
+        let name = theme::base_color(settings)?;
+        absent.iter().any(|token| source.contains(token)).then_some(name)
     }
 
     pub(crate) fn strips_types(&self) -> bool {

@@ -2,11 +2,12 @@ use camino::Utf8Path;
 use wensity_project::{Disk, Files};
 
 /// As in the crate's documentation: a module may use only those of earlier rows.
-const LAYERS: [&[&str]; 6] = [
+const LAYERS: [&[&str]; 7] = [
     &["context", "packages", "plan", "reason", "theme", "wording"],
     &["snapshot"],
     &["history", "imports"],
     &["builder", "render"],
+    &["check"],
     &["finish", "install"],
     &["commands"],
 ];

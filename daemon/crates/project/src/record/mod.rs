@@ -44,6 +44,9 @@ pub struct ItemRecord {
     pub git: Option<GitRevision>,
     /// Of what the item installs: its files, CSS and dependencies.
     pub hash: Hash,
+    /// Of the registry's `docs` note that was last shown, so that an update shows only a new one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<Hash>,
     /// False if the item is there only because another needs it.
     pub requested: bool,
     /// `--path`, from the project.
@@ -161,6 +164,7 @@ impl ItemRecord {
             origin,
             git: None,
             hash,
+            note: None,
             requested: false,
             path: None,
             needs: BTreeSet::new(),

@@ -23,4 +23,5 @@ pub use self::merge::{Merged, Outcome, Replace, Wanted, merge, merge_recorded};
 pub use self::piece::Piece;
 pub use self::place::{Place, RecordedPiece};
 pub use self::remove::{Brought, remove, remove_recorded};
+pub(crate) use self::tree::quoted_target;
 pub use self::tree::{CssError, Node, Shape, imports, parse};

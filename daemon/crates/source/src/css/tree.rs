@@ -107,7 +107,7 @@ pub fn imports(text: &str) -> Result<Vec<String>, CssError> {
         .collect())
 }
 
-pub(super) fn quoted_target(prelude: &str) -> &str {
+pub(crate) fn quoted_target(prelude: &str) -> &str {
     let prelude = prelude.trim_start();
     let inner = prelude.strip_prefix("url(").map_or(prelude, str::trim_start);
     match inner.chars().next() {

@@ -26,6 +26,8 @@ mod tests;
 mod tree;
 mod weave;
 
+pub(crate) use self::classes::{is_color_utility, split_variants};
+
 use self::classes::ClassRules;
 use self::file::Parts;
 use self::read::Language;

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use oxc_ast::ast::{
     Class, Declaration, ExportDefaultDeclarationKind, Function, ImportDeclaration,
-    ImportDeclarationSpecifier, Statement, TSInterfaceDeclaration, VariableDeclaration,
+    ImportDeclarationSpecifier, Program, Statement, TSInterfaceDeclaration, VariableDeclaration,
 };
 use oxc_span::GetSpan;
 
+use super::Component;
 use super::jsdoc::Text;
 use super::shape::Shape;
 use super::value::{Signature, Value};
@@ -36,14 +37,25 @@ pub(super) struct NamedType {
 
 impl Module {
     pub fn read(path: &str, source: &str) -> Result<Self, SyntaxError> {
-        parse(path, source, |program| {
-            let text = Text::of(program);
-            let mut module = Self { stem: stem(path).to_owned(), ..Self::default() };
-            program.body.iter().for_each(|statement| module.statement(&text, statement));
-            let Self { exports, types, values, .. } = &mut module;
-            exports.retain(|(_, local)| values.contains_key(local) || !types.contains_key(local));
-            module
-        })
+        parse(path, source, |program| Self::of(path, program))
+    }
+
+    pub(crate) fn of(path: &str, program: &Program<'_>) -> Self {
+        let text = Text::of(program);
+        let mut module = Self { stem: stem(path).to_owned(), ..Self::default() };
+        program.body.iter().for_each(|statement| module.statement(&text, statement));
+        let Self { exports, types, values, .. } = &mut module;
+        exports.retain(|(_, local)| values.contains_key(local) || !types.contains_key(local));
+        module
+    }
+
+    /// The exported `cva` and `tv` recipes, each as a component whose props are its variants.
+    pub(crate) fn recipes(&self) -> Vec<Component> {
+        let recipes = self.exports.iter().filter_map(|(name, local)| {
+            let Value::Recipe(props) = self.values.get(local)? else { return None };
+            Some(Component { name: name.clone(), props: props.clone(), ..Component::default() })
+        });
+        recipes.collect()
     }
 
     /// The values that the file exports, a default one under its own name.

@@ -30,10 +30,12 @@ pub struct Module {
 }
 
 pub fn scan(path: &str, source: &str) -> Result<Module, SyntaxError> {
-    parse(path, source, |program| Module {
-        imports: find(program).into_iter().map(|(_, import)| import).collect(),
-        ..exports(program)
-    })
+    parse(path, source, module_of)
+}
+
+pub(crate) fn module_of(program: &Program<'_>) -> Module {
+    let imports = find(program).into_iter().map(|(_, import)| import).collect();
+    Module { imports, ..exports(program) }
 }
 
 pub(super) fn exports(program: &Program<'_>) -> Module {

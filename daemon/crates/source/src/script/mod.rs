@@ -29,6 +29,7 @@ pub(crate) use self::classes::sites as class_sites;
 pub use self::config_object::exported_literal;
 pub use self::icon_migration::{has_other_icons, migrate_icons, uses_icons_by_name};
 pub use self::icons::{icon_packages, needs_icon_map};
+pub(crate) use self::imports::module_of;
 pub use self::imports::{Import, Module, scan};
 pub use self::next_font::{NextFont, add_next_fonts};
 pub use self::radix::{UNIFIED_RADIX, is_radix_primitive, migrate_radix};

@@ -11,7 +11,7 @@ use crate::script::scan;
 use crate::top_level::shortened;
 
 /// Props that every element takes, whether or not a component spells them out.
-const INHERITED_PROPS: [&str; 7] =
+pub(crate) const INHERITED_PROPS: [&str; 7] =
     ["children", "className", "disabled", "id", "onClick", "ref", "style"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -95,6 +95,16 @@ impl Interface {
         }
     }
 
+    /// Inherited props count too, though they have no names here.
+    pub(super) fn may_lack_some_of(&self, other: &Self) -> bool {
+        let inherits_as_before = |old: &Component| {
+            self.components.iter().any(|new| new.name == old.name && new.extends == old.extends)
+        };
+        self.star_exports != other.star_exports
+            || !other.missing_from(self).is_empty()
+            || !other.components.iter().all(inherits_as_before)
+    }
+
     /// The features that `other` lacks. A component that it lacks stands for all of its props.
     pub(super) fn missing_from(&self, other: &Self) -> Vec<Feature> {
         let mut missing = Vec::new();
@@ -145,7 +155,7 @@ fn may_inherit(heir: &Component, prop: &Prop, owner: &Component) -> bool {
 }
 
 /// Those of a `cva` recipe, or the members of a union of strings.
-fn variants(prop: &Prop) -> Vec<&str> {
+pub(crate) fn variants(prop: &Prop) -> Vec<&str> {
     const QUOTES: [char; 2] = ['"', '\''];
     if !prop.variants.is_empty() {
         return prop.variants.iter().map(String::as_str).collect();

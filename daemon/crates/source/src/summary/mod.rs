@@ -10,7 +10,6 @@ mod interface;
 mod outline;
 #[cfg(test)]
 mod tests;
-mod uses;
 
 use std::collections::HashSet;
 
@@ -18,8 +17,9 @@ use indexmap::IndexSet;
 
 pub use self::interface::Feature;
 use self::interface::Interface;
+pub(crate) use self::interface::{INHERITED_PROPS, variants};
 use self::outline::{Declaration, Outline};
-pub use self::uses::Uses;
+use crate::conflicts::{Side, take};
 use crate::merge::same_code;
 use crate::text::normalize;
 use crate::top_level::shortened;
@@ -65,12 +65,12 @@ pub fn summarize_as(classes: ClassChanges, path: &str, old: &str, new: &str) -> 
     Summary { changes }
 }
 
-/// The exports, props and variants that `old` offers to other files and `new` does not.
-pub fn removed_features(path: &str, old: &str, new: &str) -> Vec<Feature> {
-    match (Interface::read(path, old), Interface::read(path, new)) {
-        (Some(old), Some(new)) => old.missing_from(&new),
-        _ => Vec::new(),
-    }
+/// Whether `old` offers other files an export, a prop or a variant that `new` does not. In a conflict the user's side of
+/// `old` counts, and the registry's of `new`.
+pub fn takes_away(path: &str, old: &str, new: &str) -> bool {
+    let old = Interface::read(path, &take(old, Side::Ours));
+    let new = Interface::read(path, &take(new, Side::Theirs));
+    old.zip(new).is_some_and(|(old, new)| new.may_lack_some_of(&old))
 }
 
 struct Version {

@@ -1,4 +1,4 @@
-use super::{Feature, Uses, removed_features, summarize};
+use super::summarize;
 
 const BUTTON: &str = r#"import { cva, type VariantProps } from "class-variance-authority"
 
@@ -46,22 +46,4 @@ fn a_long_summary_is_cut() {
     let summary = summarize("a.ts", &file(1), &file(2));
     assert_eq!(summary.changes.len(), 9);
     assert_eq!(summary.lines()[4..], ["a4: changed", "and 4 more"]);
-}
-
-#[test]
-fn a_removed_variant_is_found_however_it_is_used() {
-    let removed = removed_features("button.tsx", BUTTON, &BUTTON.replace("sm: \"h-8\", ", ""));
-    let [feature @ Feature::Variant { .. }] = removed.as_slice() else { panic!("{removed:?}") };
-    let cases = [
-        ("a.tsx", "import { Button as B } from 'b'; <B size='sm' />", true),
-        ("a.tsx", "import * as UI from 'b'; <UI.Button size={a ? 'sm' : 'lg'} />", true),
-        ("a.ts", "import { buttonVariants } from 'b'; buttonVariants({ size: 'sm' })", true),
-        ("a.mdx", "import { Button } from 'b'\n\n# Hi\n<Button size=\"sm\" />", true),
-        ("a.tsx", "import { Button } from 'b'; <Button size={a == 'sm' ? 'lg' : b} />", false),
-        ("a.tsx", "import { Button } from 'b'; <Button><Input size='sm' /></Button>", false),
-        ("a.tsx", "import { Button } from 'other'; <Button size='sm' />", false),
-    ];
-    for (path, text, expected) in cases {
-        assert_eq!(Uses::read(path, text, &["b"]).includes(feature), expected, "{text}");
-    }
 }

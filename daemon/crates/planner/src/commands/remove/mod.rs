@@ -76,7 +76,9 @@ fn plan_removal(
     let held_warnings =
         held.iter().map(|id| why_it_stays(&plan, id)).collect::<Result<Vec<_>>>()?;
     let package_hints = unused_packages::hints(&plan, &index, &removal)?;
+    let importers = index.uses_of(removal.files.keys()).into_iter().map(|it| it.importer).collect();
     drop(index);
+    plan.known_importers = Some(importers);
 
     plan.warnings.extend(held_warnings);
     delete_files(&mut plan, &removal)?;

@@ -94,7 +94,7 @@ pub(super) fn has(list: &[Class], class: &Class) -> bool {
 }
 
 /// The variants without their colons, and the rest.
-pub(super) fn split_variants(class: &str) -> (Vec<&str>, &str) {
+pub(crate) fn split_variants(class: &str) -> (Vec<&str>, &str) {
     let mut variants = Vec::new();
     let mut start = 0;
     for colon in outside_brackets(class, b':') {

@@ -14,6 +14,7 @@ mod table;
 mod tests;
 mod values;
 
+pub(crate) use self::class::split_variants;
 use self::class::{Class, overridden};
 use self::spelling::Spelling;
 pub(super) use self::spelling::{Margin, restyle};
@@ -106,4 +107,11 @@ fn set_key(list: &[Class]) -> String {
     }
     meanings.sort_unstable();
     meanings.join(" ")
+}
+
+/// Whether Tailwind takes the value of `utility` for a colour, as it does any value that it does not know.
+pub(crate) fn is_color_utility(utility: &str) -> bool {
+    let group = groups::Group::of(utility);
+    group
+        .is_some_and(|it| it.family.ends_with("-color") || ["fill", "caret"].contains(&&*it.family))
 }
