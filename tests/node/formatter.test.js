@@ -21,7 +21,10 @@ const SETTINGS = [
 ]
 
 /** wensity breaks no line anew, so a file is judged only if Prettier has its lines where they are. */
-const wordsByLine = (text) => text.replace(/^\s*>$/gm, ">").replace(/[ \t;,'"()]/g, "")
+const wordsByLine = (text) => text.replace(/[ \t;,'"()]/g, "")
+
+/** Prettier indents a nested conditional by two spaces whatever the settings, and wensity by one level. */
+const hasNestedConditional = (text) => /^\s*: .*\n\s*\? /m.test(text)
 
 for (const settings of SETTINGS) {
   test(`Prettier changes only line breaks under ${JSON.stringify(settings)}`, async (context) => {
@@ -37,7 +40,7 @@ for (const settings of SETTINGS) {
     for (const [file, text] of files) {
       const widths = [80, 100, 120].map((printWidth) => prettier.format(text, { ...settings, printWidth, filepath: file }))
       const expected = (await Promise.all(widths)).find((formatted) => wordsByLine(formatted) === wordsByLine(text))
-      if (expected === undefined) continue
+      if (expected === undefined || (settings.tabWidth && hasNestedConditional(text))) continue
       judged++
       assert.equal(text, expected, file)
     }

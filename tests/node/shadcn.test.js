@@ -28,12 +28,12 @@ const MATRIX = {
     alias: "~/",
     config: { rsc: true, style: "base-nova", iconLibrary: "tabler", menuColor: "inverted-translucent" },
   },
-  JavaScript: { config: { tsx: false, style: "radix-vega", iconLibrary: "hugeicons" } },
-  "a Tailwind v4 prefix": { packed: ["@marquee"], prefix: "tw", config: { style: "radix-vega" } },
+  JavaScript: { config: { tsx: false, style: "radix-nova", iconLibrary: "hugeicons" } },
+  "a Tailwind v4 prefix": { packed: ["@marquee"], prefix: "tw", config: { style: "radix-nova" } },
   "a Tailwind v3 prefix in Next's pages router": { framework: "next-pages", tailwind: 3, prefix: "tw-" },
   "Tailwind v3 without CSS variables": { tailwind: 3, cssVariables: false },
   "right to left": { config: { rtl: true, style: "base-nova", iconLibrary: "phosphor", menuColor: "inverted" } },
-  "a monorepo": { framework: "next", app: "apps/web", config: { rsc: true, style: "radix-vega", iconLibrary: "remixicon" } },
+  "a monorepo": { framework: "next", app: "apps/web", config: { rsc: true, style: "radix-nova", iconLibrary: "remixicon" } },
 }
 
 async function unpack(world, namespace) {
@@ -52,7 +52,8 @@ function compatible(items, claimed) {
     for (const member of closure) {
       for (const name of member?.registryDependencies ?? []) closure.add(byName.get(name.replace(/^@.*\//, "")))
     }
-    if (closure.has(undefined) || /style|theme|base/.test(item.type)) return false
+    const isEmptied = item.type === "registry:ui" && !item.files
+    if (closure.has(undefined) || isEmptied || /style|theme|base/.test(item.type)) return false
     const claims = [...closure].flatMap(({ files = [], font }) => [
       ...files.map((file) => [file.target || path.basename(file.path), file.content]),
       ...(font ? [[font.variable, font.import]] : []),

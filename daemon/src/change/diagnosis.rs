@@ -8,7 +8,9 @@ use wensity_proto::v1::{Command, CommandOutcome};
 use crate::call::{Call, blocking};
 
 /// What npm, pnpm, Yarn, Bun and Deno say of a package or a version that does not exist.
-const NOT_FOUND: [&str; 9] = [
+const NOT_FOUND: [&str; 11] = [
+    "Could not find npm package",
+    "does not exist",
     "404 Not Found",
     "No matching version",
     "is not in the npm registry",
@@ -50,8 +52,12 @@ pub(super) async fn of(
     };
     let manager = &planned.package_manager;
     if let Some(builds) = builds_if_declared(call, location, command, &specs).await {
-        if builds.is_empty() {
-            let reason = format!("{manager} added the packages, and then failed");
+        // Builds that an earlier install left waiting need not be why this one failed.
+        if builds.is_empty()
+            || (output.contains("ERR_PNPM_") && !output.contains("ERR_PNPM_IGNORED_BUILDS"))
+        {
+            let reason =
+                format!("the packages are declared, but {manager} did not finish installing them");
             return instead(reason, vec![manager.clone(), "install".to_owned()]);
         }
         let names = builds.join("`, `");

@@ -140,8 +140,20 @@ impl Add {
             return Err(error);
         }
         let mut sources = download(&rest).await?;
-        let lacking = error.invalid_components.join(", ");
-        sources.warnings.push(format!("the registry lists {lacking}, but does not have it"));
+        let mut lacking = Vec::new();
+        for id in &error.invalid_components {
+            let name = id.strip_prefix(SHADCN).map(|name| name.trim_start_matches('/'));
+            match name.and_then(wensity_registry::successor) {
+                Some(successor) => sources
+                    .warnings
+                    .push(format!("{id} was left out; `{successor}` replaces it in this style")),
+                None => lacking.push(id.as_str()),
+            }
+        }
+        if !lacking.is_empty() {
+            let lacking = lacking.join(", ");
+            sources.warnings.push(format!("the registry lists {lacking}, but does not have it"));
+        }
         Ok(sources)
     }
 }

@@ -98,6 +98,8 @@ async fn spawn_and_wait(
 
     let (writer, mut reader) = pipe::pipe()?;
     let writer = writer.into_blocking_fd()?;
+    // Deno colours its output even in a pipe.
+    process.env("NO_COLOR", "1");
     process.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let mut child = spawn(&mut process, lock)?;
     // `process` keeps the pipe open, and so may a server that the command leaves behind:

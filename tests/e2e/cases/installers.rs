@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{UTILS, assert_quiet, imports, item, patch, publish_panel};
-use crate::support::World;
+use crate::support::{Terminal, World};
 
 fn world() -> World {
     let world = World::shadcn();
@@ -122,4 +122,17 @@ fn a_package_that_does_not_exist_is_named_and_left_out_of_the_hint() {
       hint: run `npm install motion@latest`
       hint: run `npm install -D tool`
     ");
+}
+
+#[test]
+fn a_peer_conflict_is_explained_when_npm_wrote_to_the_terminal() {
+    let world = world();
+    world.write("../bin/fail", "");
+    let run = Terminal::start(world.command("add @acme/kit")).finish().exits(3);
+    let hint = "run `npm install -D tool --legacy-peer-deps`";
+    assert!(run.stdout.contains(hint), "{}", run.stdout);
+    assert_eq!(run.stdout.matches("ERESOLVE").count(), 1);
+    let asked = "npm install motion@latest zod@^4";
+    let again = format!("{asked} --dry-run --offline --ignore-scripts");
+    assert_eq!(world.manager_runs(), [asked, &again]);
 }

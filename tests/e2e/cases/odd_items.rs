@@ -87,7 +87,9 @@ fn a_retired_item_of_shadcns_names_its_successor() {
 
     world.write("src/hooks/use-toast.ts", "export const useToast = 1\n");
     assert_warns(&world.ok("add @acme/notice"), "`sonner` replaces it");
-    assert_eq!(created(&world.ok("add --all")), ["src/components/ui/chip.tsx"]);
+    let all = world.ok("add --all");
+    assert_eq!(created(&all), ["src/components/ui/chip.tsx"]);
+    assert_warns(&all, "@shadcn/form was left out; `field` replaces it");
     assert!(!world.read("wensity.lock").contains("@shadcn/form"));
 }
 

@@ -35,6 +35,12 @@ const STRING_RULES = [
     fold: unique,
     keeps: () => false,
   },
+  {
+    name: "inline-dark",
+    applies: ({ cssVariables }) => cssVariables === false,
+    fold: (list) => unique(list).filter((word) => !/(^|:)dark:/.test(word)),
+    keeps: () => false,
+  },
 ]
 
 function explainString(theirs, ours, settings) {
@@ -52,6 +58,7 @@ function explainNode(theirs, ours, file, run) {
   if (ours.kind === "specifier") {
     const [a, b] = [resolveImport(run.theirs, run.aliases, file, theirs.text), resolveImport(run.ours, run.aliases, file, ours.text)]
     if (b && !a) return "broken-import"
+    if (a && b && run.settings.app && isMoved(a, run.theirs, run.ours)) return "workspace-place"
   }
   return undefined
 }
@@ -83,7 +90,7 @@ function isMoved(file, from, to) {
 }
 
 /** The fonts that a layout loads, with their options, and those that it puts to use. */
-const fonts = (text) => text.match(/\w+ = \w+\(\{[^}]*\}\)|\w+\.variable/g)?.map((found) => found.replace(/\s/g, "").replaceAll("'", '"'))
+const fonts = (text) => text.match(/\w+ = \w+\(\{[^}]*\}\)|\w+\.variable/g)?.map((found) => found.replace(/\s/g, "").replaceAll("'", '"')).toSorted()
 
 async function compareFile(file, run) {
   const [theirs, ours] = [run.theirs.get(file), run.ours.get(file)]
@@ -94,6 +101,10 @@ async function compareFile(file, run) {
     return [["workspace-place"]]
   }
   if (ours === undefined && run.ours.has(file.replace(/pages\.tsx$/, "pages/index.tsx"))) return [["pages"]]
+  const isIndex = /\/index\.[jt]sx?$/.test(file)
+  const inFolder = (one, other) => other.replace(/[^/]+\/(?=index\.\w+$)/, "") === one
+  if (isIndex && ours === undefined && [...run.ours.keys()].some((other) => inFolder(file, other))) return [["item-folder"]]
+  if (isIndex && theirs === undefined && [...run.theirs.keys()].some((other) => inFolder(other, file))) return [["item-folder"]]
   if (ours === undefined) return [["unexplained", "only shadcn wrote it"]]
   if (theirs === undefined) {
     if (run.settings.framework !== "next" && /(^|\/)(app|pages)\//.test(file)) return [["pages"]]
@@ -106,13 +117,19 @@ async function compareFile(file, run) {
     return reasons.length ? reasons : [["formatting"]]
   }
   const [a, b] = [await facts(theirs), await facts(ours)]
-  const unknownToV3 = run.settings.tailwind === 3 ? [...a].filter((fact) => fact.startsWith("@theme inline > @keyframes")) : []
-  for (const fact of unknownToV3) {
+  const outsideTheme = [...a].filter((fact) => fact.startsWith("@theme inline > @keyframes") && !b.has(fact))
+  for (const fact of outsideTheme) {
     a.delete(fact)
     a.add(fact.replace("@theme inline > ", ""))
   }
+  const prefixed = [...b].filter((fact) => /@apply tw[:-]/.test(fact) && !a.has(fact))
+  for (const fact of prefixed) {
+    b.delete(fact)
+    b.add(fact.replace(/@apply tw[:-]/, "@apply "))
+  }
   const reasons = [
-    ...unknownToV3.map(() => ["v3-keyframes"]),
+    ...prefixed.map(() => ["prefix"]),
+    ...outsideTheme.map(() => [run.settings.tailwind === 3 ? "v3-keyframes" : "keyframes"]),
     ...difference(a, b).map((fact) => ["unexplained", `lacks ${fact}`]),
     ...difference(b, a).map((fact) => ["unexplained", `adds ${fact}`]),
   ]

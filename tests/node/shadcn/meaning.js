@@ -56,7 +56,8 @@ export function cssFacts(text) {
     if (node.type === "comment" || node.nodes || (node.name === "layer" && !node.params.includes(","))) return;
     const path = [];
     for (let outer = node; outer.type !== "root"; outer = outer.parent) path.unshift(name(outer));
-    facts.add(path.join(" > ").replaceAll(" > &", ""));
+    const lasts = node.name === "apply" ? node.params.split(/\s+/).map((word) => `@apply ${word}`) : [path.at(-1)];
+    for (const last of lasts) facts.add([...path.slice(0, -1), last].join(" > ").replaceAll(" > &", ""));
   });
   return facts;
 }

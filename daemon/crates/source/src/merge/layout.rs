@@ -157,6 +157,8 @@ impl<'a> Layout<'a> {
             _ if ends_tag => Gap::Break(0),
             Some(source) => match copy(source) {
                 Gap::Inline(_) if is_edge && is_padded(strands, versions, group) => padding(style),
+                // A pattern that ends in a rest element has no comma to be known by.
+                Gap::Inline(" ") if is_edge && opener.key == "{" => padding(style),
                 gap => gap,
             },
             None if group.broken => Gap::Break(usize::from(token.kind != Kind::Close)),
