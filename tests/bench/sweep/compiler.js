@@ -3,6 +3,8 @@ import { createRequire } from "node:module";
 import fs from "node:fs";
 import path from "node:path";
 
+const NAME_NOT_FOUND = new Set([2304, 2503, 2580, 2591]);
+
 /** The package that a bare specifier names. */
 const packageOf = (specifier) => specifier.match(/^(@[^/]+\/)?[^/]+/)[0];
 
@@ -52,6 +54,7 @@ export class Compiler {
       return isInStore && !found.resolvedModule ? from(specifier, path.join(project, "index.ts")) : found;
     };
     this.roots = [];
+    this.isWhole = false;
     this.service = ts.createLanguageService({
       ...disk,
       useCaseSensitiveFileNames: () => true,
@@ -59,7 +62,7 @@ export class Compiler {
       getCurrentDirectory: () => project,
       getDefaultLibFileName: ts.getDefaultLibFilePath,
       getProjectVersion: () => String(this.#version),
-      getScriptFileNames: () => [...declarations, ...this.roots],
+      getScriptFileNames: () => [...(this.isWhole ? config.fileNames : declarations), ...this.roots],
       getScriptVersion: (file) => this.#written.get(file) ?? "",
       getScriptSnapshot: (file) => {
         const text = disk.readFile(file);
@@ -70,7 +73,8 @@ export class Compiler {
     });
   }
 
-  #errors(roots, written, added) {
+  #errors(roots, written, added, { isWhole = false } = {}) {
+    this.isWhole = isWhole;
     [this.roots, this.#written, this.#added] = [roots, written, added];
     this.#version += 1;
     const diagnostics = roots.flatMap((file) => [
@@ -92,6 +96,9 @@ export class Compiler {
       this.#before.set(file, this.#errors([file], new Map(), new Map()));
     }
     const isOld = (error) => this.#before.get(error.file)?.some((old) => old.message === error.message);
-    return scripts.length === 0 ? [] : this.#errors(scripts, written, added).filter((error) => !isOld(error));
+    const errors = (options) => this.#errors(scripts, written, added, options).filter((error) => !isOld(error));
+    const found = scripts.length === 0 ? [] : errors();
+    // Any file of the app may bring global names in, so a name that lacks is looked for in the whole of it.
+    return found.some((error) => NAME_NOT_FOUND.has(error.code)) ? errors({ isWhole: true }) : found;
   }
 }
