@@ -219,3 +219,16 @@ fn a_component_that_the_user_took_out_stays_out() {
     ];
     check("a.ts", versions, "const A = 2\nexport { A }\n");
 }
+
+#[test]
+fn two_ways_to_qualify_one_name_conflict() {
+    conflicts("a.ts", ["x = y ? Slot : 1\n", "x = y ? Own.Slot : 1\n", "x = y ? Slot.Root : 1\n"]);
+}
+
+#[test]
+fn a_key_that_we_renamed_and_they_dropped_conflicts() {
+    let object = |key: &str| format!("x = {{\n  a: 1,\n{key}}}\n");
+    let [base, ours] =
+        ["left", "previous"].map(|it| object(&format!("  {it}: () => draw(arrow, size),\n")));
+    assert_eq!(merge("a.ts", &base, &ours, &object("")).conflicts, 1);
+}

@@ -48,6 +48,10 @@ impl Weaver<'_> {
     fn merge_run(&self, runs: Runs<'_>, woven: &mut Woven) -> bool {
         let local = self.changes(Side::Ours, runs.base, runs.ours);
         let incoming = self.changes(Side::Theirs, runs.base, runs.theirs);
+        if self.extend_one_name(runs, &local, &incoming) {
+            self.conflict(runs.ours, runs.theirs, woven);
+            return false;
+        }
         let mut is_clean = true;
         let mut done = Region { base: 0..0, ours: 0..0, theirs: 0..0 };
         let end = |nodes: &[NodeId]| nodes.len()..nodes.len();
@@ -70,6 +74,24 @@ impl Weaver<'_> {
             done = region;
         }
         is_clean
+    }
+
+    /// Whether one side puts something before a name and the other after it: `A.Slot` and `Slot.Root` are two ways
+    /// to say one thing, and `A.Slot.Root` is neither.
+    fn extend_one_name(&self, runs: Runs<'_>, local: &[Hunk], incoming: &[Hunk]) -> bool {
+        let is_dot = |side: Side, position: usize| {
+            self.tree(side).first_token(side.pick(runs.ours, runs.theirs)[position]).key == "."
+        };
+        let insertions = |side: Side| {
+            side.pick(local, incoming).iter().filter(|it| it.old.is_empty() && !it.new.is_empty())
+        };
+        [Side::Ours, Side::Theirs].into_iter().any(|side| {
+            insertions(side).filter(|before| is_dot(side, before.new.end - 1)).any(|before| {
+                insertions(side.other()).any(|after| {
+                    after.old.start == before.old.start + 1 && is_dot(side.other(), after.new.start)
+                })
+            })
+        })
     }
 
     fn merge_region(&self, Runs { base, ours, theirs }: Runs<'_>, woven: &mut Woven) -> bool {

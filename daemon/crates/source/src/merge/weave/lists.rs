@@ -2,35 +2,34 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pairing::{ALIKE, Pairing};
-use super::transplant::Scope;
+use super::pairing::Pairing;
 use super::{Replacements, Side, Strand, Triple, Weaver, Woven};
 use crate::merge::tree::{Label, ListKind, NodeId, Shape, hash_of};
 
-const SIDES: [Side; 2] = [Side::Ours, Side::Theirs];
+pub(super) const SIDES: [Side; 2] = [Side::Ours, Side::Theirs];
 
 /// One item in each version that has it.
 #[derive(Debug, Clone, Copy, Default)]
-struct Entry {
-    base: Option<NodeId>,
-    ours: Option<NodeId>,
-    theirs: Option<NodeId>,
+pub(super) struct Entry {
+    pub base: Option<NodeId>,
+    pub ours: Option<NodeId>,
+    pub theirs: Option<NodeId>,
 }
 
 impl Entry {
-    fn on(self, side: Side) -> Option<NodeId> {
+    pub(super) fn on(self, side: Side) -> Option<NodeId> {
         side.pick(self.ours, self.theirs)
     }
 
-    fn is_added_by(self, side: Side) -> bool {
+    pub(super) fn is_added_by(self, side: Side) -> bool {
         self.base.is_none() && self.on(side.other()).is_none()
     }
 }
 
 /// All the entries of a list, and each side's order as positions among them.
-struct Entries {
-    kind: ListKind,
-    all: Vec<Entry>,
+pub(super) struct Entries {
+    pub kind: ListKind,
+    pub all: Vec<Entry>,
     orders: [Vec<usize>; 2],
     is_reordered: [bool; 2],
     /// What each side added after an entry of the base, or at the start.
@@ -321,64 +320,6 @@ impl Weaver<'_> {
         {
             if !ours.iter().all(may_stand_together) && !theirs.iter().all(may_stand_together) {
                 contested.extend(ours.into_iter().chain(theirs));
-            }
-        }
-        contested
-    }
-
-    /// Carries the edits of an item that the other side no longer has to where it went. Returns the entries in conflict.
-    fn settle_deletions(
-        &self,
-        entries: &Entries,
-        replacements: &mut [Replacements; 2],
-    ) -> Vec<usize> {
-        let mut contested = Vec::new();
-        for (which, host) in SIDES.into_iter().enumerate() {
-            let positions = |accept: &dyn Fn(Entry) -> bool| {
-                Vec::from_iter((0..entries.all.len()).filter(|it| accept(entries.all[*it])))
-            };
-            let gone = positions(&|entry| entry.base.is_some() && entry.on(host).is_none());
-            let added = positions(&|entry| entry.is_added_by(host));
-            let old: Vec<NodeId> = gone.iter().filter_map(|it| entries.all[*it].base).collect();
-            // A named thing that is gone has not become a part of something else.
-            let may_have_moved = matches!(
-                entries.kind,
-                ListKind::Block | ListKind::Children | ListKind::Positional | ListKind::Array
-            );
-            let new: Vec<NodeId> = added
-                .iter()
-                .filter_map(|it| entries.all[*it].on(host))
-                .filter(|_| may_have_moved)
-                .collect();
-            let scope = Scope { host, old: &old, new: &new };
-            let is_unsettled = |position: &&usize| match (
-                entries.all[**position].base,
-                entries.all[**position].on(host.other()),
-            ) {
-                (Some(base), Some(edited)) => {
-                    self.carry(scope, base, edited, &mut replacements[which]).is_none()
-                }
-                // Both took it away here, but the host may only have wrapped it.
-                (Some(base), None) => self.counterpart(scope, base).is_some(),
-                (None, _) => false,
-            };
-            if gone.iter().filter(is_unsettled).count() > 0 && may_have_moved {
-                contested.extend(gone.into_iter().chain(added));
-            } else if !may_have_moved {
-                let is_edited = |position: &usize| {
-                    let entry = entries.all[*position];
-                    let edited = entry.on(host.other()).map(|id| self.tree(host.other())[id].hash);
-                    edited.is_some() && edited != entry.base.map(|id| self.base[id].hash)
-                };
-                // A component that the user has taken out stays out, unless it may only have a new name.
-                let is_dropped = |position: &usize| {
-                    let Some(base) = entries.all[*position].base else { return false };
-                    let mut new = added.iter().filter_map(|it| entries.all[*it].ours);
-                    (host, entries.kind) == (Side::Ours, ListKind::Module)
-                        && matches!(self.base.label(base), Label::Declares(_))
-                        && new.all(|new| self.comparison(host).likeness(base, new) < ALIKE)
-                };
-                contested.extend(gone.into_iter().filter(|it| is_edited(it) && !is_dropped(it)));
             }
         }
         contested

@@ -6,6 +6,7 @@
 //! second run for the other side gives the two halves of each conflict.
 
 mod class_calls;
+mod deletions;
 mod items;
 mod likeness;
 mod lists;
