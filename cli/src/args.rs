@@ -40,6 +40,18 @@ pub(crate) struct Global {
     pub color: ColorChoice,
 }
 
+/// For a command that adopts components.
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct HistoryFlags {
+    /// The registry's git repository, in which each file's version is looked for
+    #[arg(long, value_name = "URL_OR_PATH", value_hint = clap::ValueHint::DirPath)]
+    pub history: Option<String>,
+    /// Read no git history; fixes from before today will not arrive
+    #[arg(long, conflicts_with = "history")]
+    pub no_history: bool,
+}
+
 /// What every command that changes a project takes.
 #[derive(Args)]
 #[command(next_help_heading = "Change options", about = None, long_about = None)]

@@ -3,7 +3,9 @@
 mod args;
 mod commands;
 mod editor;
+mod help;
 mod output;
+mod picker;
 mod render;
 mod session;
 mod terminal;
@@ -20,7 +22,9 @@ use crate::session::Session;
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return wrong_usage(&error).into(),
+        Err(error) => {
+            return wrong_usage(&help::command().try_get_matches().err().unwrap_or(error)).into();
+        }
     };
     let output = Output::new(&cli.global);
     let exit = match tokio::runtime::Builder::new_current_thread().enable_all().build() {

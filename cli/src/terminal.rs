@@ -6,7 +6,7 @@ use dialoguer::Select;
 use dialoguer::console::Term;
 use indicatif::ProgressBar;
 use nix::sys::signal::{SigSet, Signal};
-use wensity_proto::v1::{Command, Question};
+use wensity_proto::v1::{Command, Failure, Question};
 use wensity_proto::{CommandOutput, Frontend};
 
 use crate::output::{Output, Verbosity, print_to_stderr};
@@ -121,8 +121,18 @@ pub(crate) fn select<'a>(
     prompting(|| select.default(0).interact_opt())
 }
 
+/// The value of the choice made, of pairs of a value and its label.
+pub(crate) fn choose<'a>(question: &str, choices: &[(&'a str, &str)]) -> Result<&'a str, Failure> {
+    let position = select(question, choices.iter().map(|(_, label)| *label));
+    position.ok().flatten().map(|position| choices[position].0).ok_or_else(cancelled)
+}
+
+pub(crate) fn cancelled() -> Failure {
+    Failure::invalid_input("nothing was chosen, so nothing was changed")
+}
+
 /// Runs a prompt. Ctrl-C ends the process only once the terminal is as it was.
-fn prompting<T>(prompt: impl FnOnce() -> T) -> T {
+pub(crate) fn prompting<T>(prompt: impl FnOnce() -> T) -> T {
     let interrupt = SigSet::from(Signal::SIGINT);
     let _ = interrupt.thread_block();
     let answer = prompt();

@@ -74,6 +74,7 @@ pub(crate) async fn each(
     ids: &[String],
 ) -> Result<Sources> {
     call.progress("Downloading");
+    let ids = Vec::from_iter(ids.iter().filter(|id| !wensity_registry::is_preset(id)));
     let closures = join_all(ids.iter().map(|id| async move {
         let address = Address::parse(id, SHADCN, &session.config.directory)?;
         if !call.permissions().may_fetch_any_address && address.namespace().is_none() {

@@ -35,7 +35,16 @@ pub(crate) enum Histories {
 type ItemsByRegistry<'a> = BTreeMap<&'a str, Vec<&'a Resolved>>;
 
 impl Histories {
-    pub(crate) fn given(call: &Call, address: &str) -> Result<Self> {
+    /// From `--history` and `--no-history`.
+    pub(crate) fn chosen(call: &Call, address: Option<&str>, is_off: bool) -> Result<Self> {
+        match address {
+            _ if is_off => Ok(Self::None),
+            Some(address) => Self::given(call, address),
+            None => Ok(Self::Configured),
+        }
+    }
+
+    fn given(call: &Call, address: &str) -> Result<Self> {
         let refused = |why| {
             Error::new(Code::InvalidInput, format!("`--history` cannot be used: {why}"))
                 .hint(ADDRESS_HINT)

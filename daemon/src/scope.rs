@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use wensity_base::{Code, Error, Permissions, Result};
+use wensity_base::{ChangeSet, Code, Error, Permissions, Result};
 use wensity_planner::{Context, Plan};
-use wensity_project::{Draft, Files, Location, Project, Setting};
+use wensity_project::{Draft, Files, Location, Overlay, Project, Setting};
 use wensity_proto::v1::Question;
 use wensity_registry::{Caller, Client, Config, Session, WENSITY};
 
@@ -83,6 +83,11 @@ impl Reader {
     pub(crate) fn over(self, files: impl Files + 'static) -> Self {
         let files = Arc::new(files);
         Self { first_look: files.clone(), disk: files, ..self }
+    }
+
+    /// The project as it will be once `changes` are written.
+    pub(crate) fn after(&self, changes: &ChangeSet) -> Self {
+        self.clone().over(Overlay::new(self.first_look.clone(), &self.location.root, changes))
     }
 
     /// Runs `work` on a worker.

@@ -13,6 +13,7 @@ mod daemon_life;
 mod doctor;
 mod format_1;
 mod hub;
+mod look;
 mod maintain;
 mod mcp;
 mod network;

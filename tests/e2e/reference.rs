@@ -70,9 +70,12 @@ fn describe_command(
     write!(page, "\n## `{title}`\n\n{about}.\n\n```text\n{}\n```\n", sections.join("\n\n"))
         .unwrap();
 
-    let listed = rest.split("\n\n").filter_map(|section| section.strip_prefix("Commands:\n"));
-    let names = listed.flat_map(str::lines).filter_map(|line| line.split_whitespace().next());
-    for name in names.filter(|name| *name != "help") {
+    let is_listing = |section: &&str| {
+        section.starts_with("Commands:") || (command.is_empty() && section.contains("$ wensity"))
+    };
+    let lines = rest.split("\n\n").filter(is_listing).flat_map(|section| section.lines().skip(1));
+    let names = lines.filter_map(|line| line.split_whitespace().next());
+    for name in names.filter(|name| !["help", "$"].contains(name)) {
         describe_command(world, &format!("{command} {name}"), page, shared);
     }
 }

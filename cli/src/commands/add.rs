@@ -2,12 +2,14 @@ use wensity_proto::v1::{AddRequest, Failure};
 
 use crate::args::ChangeFlags;
 use crate::output::Exit;
+use crate::picker;
 use crate::session::Session;
+use crate::terminal::can_prompt;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// `button`, `@ns/button`, a URL, or a path to an item's JSON
-    #[arg(value_name = "ITEM", required_unless_present = "all")]
+    /// `button`, `@ns/button`, a URL, or a path to an item's JSON; at a terminal, leave it out to choose from a list
+    #[arg(value_name = "ITEM")]
     items: Vec<String>,
     /// Install every component of a registry, the default one unless named
     #[arg(long, value_name = "@NS", num_args = 0..=1, default_missing_value = "")]
@@ -26,7 +28,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> {
-    let Args { items, all, overwrite, path, kind, change } = args;
+    let Args { mut items, all, overwrite, path, kind, change } = args;
+    if items.is_empty() && all.is_none() {
+        if !can_prompt(session.output) || change.yes {
+            let failure = Failure::invalid_input("no item was named")
+                .hint("name one, as in `wensity add button`; `wensity list` shows them");
+            session.output.failure(&failure);
+            return Ok(Exit::Usage);
+        }
+        items = picker::pick(session, kind.clone()).await?;
+    }
     session
         .change(
             &change,

@@ -5,7 +5,7 @@ use wensity_proto::v1::{
     RemoveUnusedRequest, RestoreRequest, UndoRequest, UpdateRequest,
 };
 
-use crate::args::ChangeFlags;
+use crate::args::{ChangeFlags, HistoryFlags};
 use crate::output::Exit;
 use crate::session::Session;
 
@@ -67,12 +67,8 @@ pub(crate) struct Adopt {
     /// The items that the files came from; unless named, the configured registries are searched
     #[arg(value_name = "ITEM")]
     items: Vec<String>,
-    /// The registry's git repository, in which each file's version is looked for
-    #[arg(long, value_name = "URL_OR_PATH", value_hint = clap::ValueHint::DirPath)]
-    history: Option<String>,
-    /// Read no git history; fixes from before today will not arrive
-    #[arg(long, conflicts_with = "history")]
-    no_history: bool,
+    #[command(flatten)]
+    history: HistoryFlags,
     /// A commit of yours at which the files were not edited yet
     #[arg(long, value_name = "GIT_REF")]
     base: Option<String>,
@@ -119,7 +115,7 @@ pub(crate) async fn restore(
 }
 
 pub(crate) async fn adopt(
-    Adopt { items, history, no_history, base, change }: Adopt,
+    Adopt { items, history: HistoryFlags { history, no_history }, base, change }: Adopt,
     session: &Session,
 ) -> Result<Exit, Failure> {
     let adoption = Some(AdoptRequest { options: change.options(), items });

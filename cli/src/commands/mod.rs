@@ -17,6 +17,7 @@ mod list;
 mod log;
 mod maintain;
 mod mcp;
+mod migrate;
 mod outdated;
 mod recover;
 mod resolve;
@@ -25,6 +26,7 @@ mod setup;
 mod stats;
 mod status;
 mod theme;
+mod view;
 
 use clap::Subcommand;
 use wensity_proto::v1::Failure;
@@ -39,8 +41,12 @@ pub(crate) enum Command {
     /// Install components, with what they depend on
     #[command(visible_alias = "install")]
     Add(add::Args),
-    /// Run a plan recorded by --dry-run or by an agent
+    /// Apply a preset, or run a plan recorded by --dry-run or by an agent
     Apply(apply::Args),
+    /// Change the style, the icons, the base colour or a library, keeping your edits
+    Migrate(migrate::Args),
+    /// Print an item's files
+    View(view::Args),
     /// Roll back or finish a write that a crash interrupted
     Recover(recover::Args),
     /// List what the registries offer
@@ -51,9 +57,9 @@ pub(crate) enum Command {
     Info(info::Args),
     /// Show how UI code is written in this project
     Conventions(conventions::Args),
-    /// Show the project as the planner sees it
+    /// Show the framework, folders and settings that wensity has found
     Inspect,
-    /// Compare installed items with their record
+    /// Show which installed items you have edited
     Status(status::Args),
     /// Find what keeps your components from building or looking right, offline
     Check,
@@ -116,6 +122,8 @@ impl Command {
             Self::Init(args) => init::run(args, session).await,
             Self::Add(args) => add::run(args, session).await,
             Self::Apply(args) => apply::run(args, session).await,
+            Self::Migrate(args) => migrate::run(args, session).await,
+            Self::View(args) => view::run(args, session).await,
             Self::Recover(args) => recover::run(args, session).await,
             Self::List(args) => list::run(args, session).await,
             Self::Search(args) => search::run(args, session).await,

@@ -38,7 +38,7 @@ fn draw(page: &mut Page, OutdatedItems { items, warnings, .. }: &OutdatedItems) 
             page.text("  ").text(path).styled(YELLOW, "   changed upstream").end()
         });
         if item.changed_upstream && item.files.is_empty() {
-            page.text("  ").styled(YELLOW, "its CSS or its dependencies changed upstream").end();
+            page.text("  ").styled(YELLOW, "same files, but the registry has changed the CSS or packages that come with them").end();
         }
         item.differing_since_adoption
             .iter()

@@ -1,10 +1,11 @@
 //! A plan, and the result of running one.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use wensity_proto::v1::{
-    CheckLevel, Command, Conflict, DependencyStatus, FileAction, Install, InstallStatus, Plan,
-    PlannedFile, PlannedItem,
+    AdoptionTable, CheckLevel, Command, Conflict, DependencyStatus, FileAction, Install,
+    InstallStatus, Plan, PlannedFile, PlannedItem,
 };
 
 use super::message::{error_line, hint, run_hints, warning};
@@ -41,10 +42,12 @@ pub(crate) fn report_plan(session: &Session, plan: &Plan) -> Exit {
         }
         page.gap();
         if let Some(table) = &plan.adoption {
-            adoption::table(page, table);
+            adopted(page, &plan.action, "Would first adopt", table);
             page.gap();
         }
-        if let Some(table) = plan.adoption.as_ref().filter(|table| !table.files.is_empty()) {
+        if let Some(table) =
+            plan.adoption.as_ref().filter(|it| !it.files.is_empty() && plan.action == "adopt")
+        {
             adoption::counts(page, "Would adopt", table);
         } else if plan.record_only {
             page.text(RECORD_ONLY).end();
@@ -86,15 +89,18 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
         };
         name_other_project(page, session, &install.project_root);
         steps(page, session, files, &install.conflicts, ran);
-        install.adoption.iter().for_each(|table| adoption::table(page, table));
+        install
+            .adoption
+            .iter()
+            .for_each(|table| adopted(page, &install.action, "First adopted", table));
         page.gap();
         summary(page, install, files, session.started.elapsed());
         next_steps(page, session, install, &dependencies.commands);
     });
     session.output.warnings(&install.warnings);
     session.output.notice(|page| {
-        for conflict in install.conflicts.iter().filter(|_| is_quiet) {
-            warning(page, &format!("`{}`: {}", conflict.path, conflict.message));
+        if is_quiet {
+            conflicts_in_short(page, &install.conflicts);
         }
         match dependencies.status() {
             DependencyStatus::Failed => {
@@ -129,6 +135,27 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
         }
     });
     if install.status() == InstallStatus::Installed { Exit::Done } else { Exit::Unfinished }
+}
+
+/// One line for each cause.
+fn conflicts_in_short(page: &mut Page, conflicts: &[Conflict]) {
+    let mut paths: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for conflict in conflicts {
+        paths.entry(&conflict.message).or_default().push(&conflict.path);
+    }
+    for (message, paths) in paths {
+        warning(page, &format!("`{}`: {message}", paths.join("`, `")));
+    }
+}
+
+/// A migration that adopts components first only counts them.
+fn adopted(page: &mut Page, action: &str, verb: &str, table: &AdoptionTable) {
+    if action == "adopt" {
+        adoption::table(page, table);
+    } else {
+        page.gap();
+        adoption::counts(page, verb, table);
+    }
 }
 
 /// Paths are from the project's folder, which a token or `--name` may put elsewhere.
@@ -193,8 +220,10 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
             .text("This plan already ran; showing the recorded result. Nothing was changed.")
             .end();
     }
-    if let Some(table) =
-        install.adoption.as_ref().filter(|it| !it.files.is_empty() && install.record_only)
+    if let Some(table) = install
+        .adoption
+        .as_ref()
+        .filter(|it| !it.files.is_empty() && install.record_only && install.action == "adopt")
     {
         return adoption::counts(page, "Adopted", table);
     }
@@ -221,6 +250,7 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
         _ if !has_changed => return page.text("Nothing to change").end(),
         "resolve" if !install.conflicts.is_empty() => ("Partly resolved", names),
         "resolve" => ("Resolved", names),
+        "migrate" => ("Changed", counted(files.iter().filter(|it| is_written(it)).count(), "file")),
         "mv" => ("Moved", names),
         "restore" => {
             ("Restored", counted(files.iter().filter(|it| is_written(it)).count(), "file"))

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use wensity_base::Result;
-use wensity_planner::{self as planner, Adoption, ChangeKind, Sources};
+use wensity_planner::{self as planner, Adoption, ChangeKind, Evidence, Sources};
 use wensity_project::Location;
 use wensity_proto::v1::{AdoptRequest, AdoptWithHistoryRequest, AdoptionTable, ChangeResult};
 use wensity_registry::{Address, Freshness};
@@ -33,11 +33,7 @@ pub(super) async fn run_with_history(
     call: Arc<Call>,
     request: AdoptWithHistoryRequest,
 ) -> Result<ChangeResult> {
-    let histories = match (request.no_history, &request.history) {
-        (true, _) => Histories::None,
-        (false, Some(address)) => Histories::given(&call, address)?,
-        (false, None) => Histories::Configured,
-    };
+    let histories = Histories::chosen(&call, request.history.as_deref(), request.no_history)?;
     let search = Search { histories, base: request.base };
     perform(&call, request.adoption.unwrap_or_default(), search).await
 }
@@ -66,16 +62,20 @@ impl Intent for Adopt {
         async move {
             let reader = Reader::at(call, location.clone());
             let scope = CallScope::at(call, &reader).await?;
-            let (sources, adoption) = match self.addresses.as_slice() {
-                [] => (download_namesakes(call, &reader, &scope).await?, Adoption::Guessed),
-                named => (
-                    download::all(call, &reader, &scope.registries, named, None).await?,
-                    Adoption::Named,
+            let ((sources, evidence), adoption) = match self.addresses.as_slice() {
+                [] => (
+                    download_adoptable(call, &reader, &scope, &self.search).await?,
+                    Adoption::Guessed,
                 ),
+                named => {
+                    let sources =
+                        download::all(call, &reader, &scope.registries, named, None).await?;
+                    (
+                        with_evidence(call, &reader, &scope, &self.search, sources).await?,
+                        Adoption::Named,
+                    )
+                }
             };
-            let mut sources = download::with_icon_map(&scope.registries, sources).await;
-            let evidence =
-                gather(call, &reader, &scope.registries, &self.search, &mut sources).await?;
             let table = self.table.clone();
             Ok(reader.planner(move |context| {
                 let (plan, report) = planner::adopt_with(context, &sources, adoption, &evidence)?;
@@ -89,6 +89,28 @@ impl Intent for Adopt {
     fn adoption_table(&self) -> Option<AdoptionTable> {
         unpoisoned(&self.table).clone()
     }
+}
+
+/// The items that the untracked files may have come from, and their earlier versions.
+pub(super) async fn download_adoptable(
+    call: &Call,
+    reader: &Reader,
+    scope: &CallScope,
+    search: &Search,
+) -> Result<(Sources, Evidence)> {
+    with_evidence(call, reader, scope, search, download_namesakes(call, reader, scope).await?).await
+}
+
+async fn with_evidence(
+    call: &Call,
+    reader: &Reader,
+    scope: &CallScope,
+    search: &Search,
+    sources: Sources,
+) -> Result<(Sources, Evidence)> {
+    let mut sources = download::with_icon_map(&scope.registries, sources).await;
+    let evidence = gather(call, reader, &scope.registries, search, &mut sources).await?;
+    Ok((sources, evidence))
 }
 
 /// The items that are named like a file of the project.

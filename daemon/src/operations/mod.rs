@@ -13,6 +13,7 @@ mod hub_tools;
 mod init;
 mod inspect;
 mod maintain;
+mod migrate;
 mod recover;
 mod resolve;
 mod setup;
@@ -39,6 +40,8 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
     match operation {
         Requested::Add(request) => handle(call, request, add::run),
         Requested::Init(request) => handle(call, request, init::run),
+        Requested::Start(request) => handle(call, request, init::start),
+        Requested::Migrate(request) => handle(call, request, migrate::run),
         Requested::Apply(request) => handle(call, request, apply),
         Requested::Recover(request) => handle(call, request, recover::run),
         Requested::Update(request) => handle(call, request, maintain::update),
@@ -64,6 +67,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
 
         Requested::Search(request) => handle(call, request, catalog::search),
         Requested::Item(request) => handle(call, request, catalog::item),
+        Requested::View(request) => handle(call, request, catalog::view),
         Requested::InstallCommand(request) => handle(call, request, catalog::install_command),
         Requested::Conventions(request) => handle(call, request, catalog::conventions),
 

@@ -197,7 +197,7 @@ fn an_old_style_is_named_with_a_way_out_that_works() {
     edit(&world, "components.json", "new-york", "default");
     world.write(CHIP_FILE, CHIP);
     let commands = ["adopt @shadcn/chip", "outdated --check", "update"];
-    assert_snapshot!(world.transcripts(&commands), @r#"
+    assert_snapshot!(world.transcripts(&commands), @r"
     $ adopt @shadcn/chip
     exit 0
     --- stdout
@@ -205,14 +205,14 @@ fn an_old_style_is_named_with_a_way_out_that_works() {
 
     Adopted 1: 1 not edited.
     --- stderr
-    warning: shadcn has deprecated the `default` style, which gets few of its fixes; to get them all, and a new look, set `"style": "new-york"` in `components.json` and run `wensity update` on the adopted or installed components
+    warning: shadcn has deprecated the `default` style, which gets few of its fixes; to get them all, and a new look, run `wensity migrate style new-york`
     $ outdated --check
     exit 0
     --- stdout
     Everything is up to date
     --- stderr
     warning: shadcn has deprecated the `default` style, which gets few of its fixes
-      hint: to get them all, and a new look, set `"style": "new-york"` in `components.json` and run `wensity update` on the adopted or installed components
+      hint: to get them all, and a new look, run `wensity migrate style new-york`
     $ update
     exit 0
     --- stdout
@@ -221,11 +221,10 @@ fn an_old_style_is_named_with_a_way_out_that_works() {
 
     Updated @shadcn/chip in [TIME]
     --- stderr
-    warning: shadcn has deprecated the `default` style, which gets few of its fixes; to get them all, and a new look, set `"style": "new-york"` in `components.json` and run `wensity update` on the adopted or installed components
-    "#);
+    warning: shadcn has deprecated the `default` style, which gets few of its fixes; to get them all, and a new look, run `wensity migrate style new-york`
+    ");
 
-    edit(&world, "components.json", "default", "new-york");
-    assert_eq!(world.ok("update")["warnings"], json!([]));
+    assert_eq!(world.ok("migrate style new-york")["warnings"], json!([]));
     assert_eq!(world.read(CHIP_FILE), CHIP.replace("px-2", "px-3"));
     assert_eq!(doctor_check(&world, "style"), None);
 

@@ -90,6 +90,11 @@ impl<'a> PlanBuilder<'a> {
         }
     }
 
+    /// Lets the next stage of the plan start from what the earlier ones have recorded.
+    pub(crate) fn begin_stage(&mut self) {
+        self.snapshot.record = self.new_record.clone();
+    }
+
     /// This project's items, as they will be.
     pub(crate) fn new_items(&mut self) -> &mut Items {
         self.new_record.items_mut(&self.snapshot.key)
@@ -150,7 +155,11 @@ impl<'a> PlanBuilder<'a> {
             _ if current == content => Action::Skip,
             _ => action,
         };
-        let earlier = self.files.get(&destination).and_then(|file| file.reason.clone());
+        // The reason why an earlier step left the file alone no longer holds.
+        let earlier = self.files.get(&destination).filter(|file| file.is_written());
+        let earlier = earlier.and_then(|file| file.reason.clone());
+        // What later steps do to a new file is part of creating it.
+        let reason = reason.filter(|_| current.is_some() || !self.files.contains_key(&destination));
         let reason =
             earlier.into_iter().chain(reason).reduce(|first, second| format!("{first}; {second}"));
         self.files.insert(

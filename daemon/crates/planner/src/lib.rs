@@ -38,9 +38,11 @@ pub use commands::adopt::{
 pub use commands::advice::{Advice, ProjectAdvice, advise};
 pub use commands::check::{CheckReport, check};
 pub use commands::compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
-pub use commands::init::{InitOptions, init};
+pub use commands::init::{InitOptions, init, init_monorepo};
 pub use commands::log::{LogEntry, log};
+pub use commands::migrate::{MigrateOptions, Migration, MigrationSources, migrate, preview};
 pub use commands::move_item::move_item;
+pub use commands::new_app::MONOREPO_APP;
 pub use commands::remove::{RemoveOptions, remove, remove_unused};
 pub use commands::resolve::{MarkedFile, ResolveOptions, SettledFile, marked_files, resolve};
 pub use commands::restore::{RestoreOptions, restore};

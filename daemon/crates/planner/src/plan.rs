@@ -151,6 +151,7 @@ pub enum ChangeKind {
     Undo,
     Setup,
     Resolve,
+    Migrate,
 }
 
 impl ChangeKind {
@@ -167,6 +168,7 @@ impl ChangeKind {
             Self::Undo => "undo",
             Self::Setup => "setup",
             Self::Resolve => "resolve",
+            Self::Migrate => "migrate",
         }
     }
 }

@@ -121,7 +121,7 @@ impl fmt::Display for Reason {
                 return write!(formatter, "kept: its item no longer has it, but `{importer}` imports it");
             }
             Self::WouldHide { users_module } => {
-                return write!(formatter, "not created: it would hide your `{users_module}`, which is used instead");
+                return write!(formatter, "not created: your `{users_module}` has the same name, and is used in its place");
             }
             Self::CssDiffers { names, item, .. } => {
                 return write!(formatter, "kept your {names}, where {item} has other values");

@@ -14,6 +14,9 @@ impl Session {
     pub(crate) async fn locate(&self, address: &Address) -> Result<Endpoint> {
         match address {
             Address::Named { namespace, name } => {
+                if let (SHADCN, Some(url)) = (namespace.as_str(), self.preset_url(name)?) {
+                    return Ok(Endpoint::at(url));
+                }
                 let mut endpoint = self.endpoint(namespace, name).await?;
                 if let Place::Remote { url, .. } = &mut endpoint.place {
                     *url = self.with_secrets(url);

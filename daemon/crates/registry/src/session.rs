@@ -223,7 +223,9 @@ impl Session {
                         Code::RegistryInvalid,
                         format!("{namespace} has no index at `{}`", endpoint.shown),
                     )
-                    .hint("its items can still be added by name")
+                    .hint(format!(
+                        "without one its items cannot be listed or searched, but `wensity add {namespace}/NAME` works"
+                    ))
                 })?;
             if let Some((index, etag)) = stale.filter(|(index, _)| {
                 reply.status == StatusCode::NOT_MODIFIED || index.hash == Hash::of(&reply.body)

@@ -21,7 +21,7 @@ mod tests;
 mod theme;
 
 pub use check::{Report, Rule, Violation, check};
-pub use color::Notation;
+pub use color::{Notation, is_same_color};
 pub use dtcg::{Export, export};
 pub use measure::{Measured, measure};
 pub use pairs::{Kind, Pair};

@@ -6,6 +6,7 @@ mod item;
 mod search;
 mod stand_in;
 mod suggestions;
+mod view;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub(super) use self::install_command::run as install_command;
 pub(super) use self::item::run as item;
 pub(super) use self::search::run as search;
 pub(super) use self::suggestions::suggesting;
+pub(super) use self::view::view;
 use crate::scope::CallScope;
 
 const PRO: &str = "pro";

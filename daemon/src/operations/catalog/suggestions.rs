@@ -2,9 +2,11 @@
 
 use wensity_base::{Code, Result};
 use wensity_proto::v1::SearchRequest;
+use wensity_registry::{Address, SHADCN};
 
 use super::search;
 use crate::call::Call;
+use crate::scope::CallScope;
 
 const MAX_SUGGESTIONS: usize = 5;
 const RESULTS_A_NAME: u32 = 2;
@@ -34,6 +36,28 @@ pub(crate) async fn suggesting<T>(call: &Call, work: impl Future<Output = Result
             }
         }
     }
-    suggestions.truncate(MAX_SUGGESTIONS);
-    Err(error.suggesting(suggestions))
+    let mut best = Vec::new();
+    for id in error.invalid_components.iter().take(MAX_SUGGESTIONS) {
+        best.extend(of_shadcn(call, id).await);
+    }
+    if !best.is_empty() && best.len() == error.invalid_components.len() {
+        error.hints.clear();
+    }
+    suggestions.retain(|id| !best.contains(id));
+    let hinted = best.len().max(error.invalid_components.len()).max(1);
+    best.extend(suggestions);
+    best.truncate(MAX_SUGGESTIONS);
+    // The hint has one guess for each unknown name. A program gets them all.
+    let mut error = error.suggesting(best.iter().take(hinted).cloned().collect());
+    error.suggestions = best;
+    Err(error)
+}
+
+/// shadcn's item of the same name as `id`, which the default registry lacks. Most bare names are meant for it.
+async fn of_shadcn(call: &Call, id: &str) -> Option<String> {
+    let session = CallScope::of(call).await.ok()?.registries;
+    let (namespace, name) = id.split_once('/')?;
+    let is_bare = namespace == session.config.default_registry && namespace != SHADCN;
+    let address = Some(Address::named(SHADCN, name)).filter(|_| is_bare)?;
+    session.item(&address).await.ok().map(|_| session.id(&address))
 }

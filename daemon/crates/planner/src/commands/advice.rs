@@ -122,19 +122,17 @@ pub(super) fn old_style(snapshot: &Snapshot<'_>, record: &Record) -> Option<Advi
         return None;
     }
     let deprecated = "shadcn has deprecated the `default` style, which gets few of its fixes";
-    let switch = "set `\"style\": \"new-york\"` in `components.json`";
+    let switch = "run `wensity migrate style new-york`";
     let upgrade = "upgrade to Tailwind v4";
     let (message, step) = match (project.style(), project.tailwind) {
-        ("default", Some(3)) => (deprecated, format!("{upgrade}, {switch}")),
+        ("default", Some(3)) => (deprecated, format!("{upgrade} and {switch}")),
         ("default", _) => (deprecated, switch.to_owned()),
         ("new-york", _) => (
             "shadcn's `new-york` style for Tailwind v3 is its legacy version, which gets few of its fixes",
-            upgrade.to_owned(),
+            format!("{upgrade} and {switch}"),
         ),
         _ => return None,
     };
-    let hint = format!(
-        "to get them all, and a new look, {step} and run `wensity update` on the adopted or installed components"
-    );
+    let hint = format!("to get them all, and a new look, {step}");
     Some(Advice { message: message.to_owned(), hint })
 }

@@ -89,7 +89,7 @@ pub fn upstream_diffs(
         let changes = changed_files(&snapshot, &item, record, is_changed)?;
         if changes.is_empty() && is_changed {
             warnings.push(format!(
-                "{} changed only in its CSS or its dependencies; `wensity update --diff` shows how",
+                "the registry has changed no file of {}, only the CSS or the packages that come with it; `wensity update --diff` shows how",
                 item.id
             ));
         }

@@ -1,17 +1,16 @@
 //! `wensity init`: the settings, the path alias and the `cn` helper, in a new app if asked.
 
 use serde_json::{Value, json};
-use wensity_base::{Code, Error, Result, paths};
+use wensity_base::{Result, paths};
 use wensity_project::{Family, Framework, Project, Setting, Settings};
-use wensity_source::json;
 use wensity_source::script::add_vite_alias;
 
 use super::add::{add_items, write_settings};
+use super::new_app::{NewApp, install_workspace};
 use crate::builder::PlanBuilder;
 use crate::install::ensure_cn;
 use crate::packages::{Section, Spec};
-use crate::reason::Reason;
-use crate::{Action, AddOptions, ChangeKind, Context, Plan, Sources};
+use crate::{AddOptions, ChangeKind, Context, Plan, Sources};
 
 const ALIAS: &str = "@";
 
@@ -25,9 +24,39 @@ pub struct InitOptions {
 }
 
 pub fn init(context: &Context<'_>, sources: &Sources, options: &InitOptions) -> Result<Plan> {
+    let app = options.template.as_deref().map(|template| NewApp {
+        template,
+        family: Family::Wensity,
+        is_monorepo: false,
+    });
+    set_up(context, sources, options, app)
+}
+
+/// As [`init`] with a template, for an app at [`crate::MONOREPO_APP`] of a new workspace.
+pub fn init_monorepo(
+    context: &Context<'_>,
+    sources: &Sources,
+    options: &InitOptions,
+) -> Result<Plan> {
+    let app = options.template.as_deref().map(|template| NewApp {
+        template,
+        family: Family::Wensity,
+        is_monorepo: true,
+    });
+    let mut plan = set_up(context, sources, options, app)?;
+    install_workspace(&mut plan, &context.location.root);
+    Ok(plan)
+}
+
+fn set_up(
+    context: &Context<'_>,
+    sources: &Sources,
+    options: &InitOptions,
+    app: Option<NewApp<'_>>,
+) -> Result<Plan> {
     let mut plan = PlanBuilder::new(context)?;
-    if let Some(template) = &options.template {
-        create_app(&mut plan, template)?;
+    if let Some(app) = app {
+        app.write(&mut plan)?;
     }
     add_alias(&mut plan)?;
     settle_settings(&mut plan, options)?;
@@ -39,36 +68,7 @@ pub fn init(context: &Context<'_>, sources: &Sources, options: &InitOptions) -> 
     plan.finish(ChangeKind::Init)
 }
 
-fn create_app(plan: &mut PlanBuilder<'_>, template: &[(String, &str)]) -> Result<()> {
-    let dir = plan.context.location.dir.clone();
-    if plan.draft.is_package(&dir) {
-        return Err(Error::new(Code::InvalidInput, format!("`{dir}` already holds a project"))
-            .hint("name a new folder with `--name`, or leave out `--template`"));
-    }
-    let name = dir
-        .file_name()
-        .unwrap_or("app")
-        .to_lowercase()
-        .replace(|it: char| !it.is_ascii_alphanumeric(), "-");
-    let name = Some(name.trim_matches('-')).filter(|name| !name.is_empty()).unwrap_or("app");
-    for (path, text) in template {
-        let text = if path == "package.json" {
-            json::set(path, text, &["name"], &name.into())?
-        } else {
-            (*text).to_owned()
-        };
-        let path = dir.join(path);
-        if plan.draft.is_file(&path) {
-            let path = plan.draft.destination(&path)?;
-            plan.leave(&path, &Reason::ThereBeforeTemplate, Some(&text))?;
-        } else {
-            plan.write(&path, &text, Action::Create, None)?;
-        }
-    }
-    plan.reload_settings()
-}
-
-fn add_alias(plan: &mut PlanBuilder<'_>) -> Result<()> {
+pub(super) fn add_alias(plan: &mut PlanBuilder<'_>) -> Result<()> {
     let project = plan.project.clone();
     let dir = &project.package.dir;
     let root = &project.source_root;
@@ -178,8 +178,15 @@ fn settle_settings(plan: &mut PlanBuilder<'_>, options: &InitOptions) -> Result<
             plan.set_json(&path, keys, &value.into(), &format!("`{}` set", keys.join(".")))?;
         }
     }
-    if let Some(name) = default_registry {
-        plan.set_json(&path, Setting::DefaultRegistry.keys(), &name, "`defaultRegistry` set")?;
+    match &options.default_registry {
+        Some(name) => set_default_registry(plan, name),
+        None => plan.reload_settings(),
     }
+}
+
+/// In `wensity.json`, which exists.
+pub(super) fn set_default_registry(plan: &mut PlanBuilder<'_>, name: &str) -> Result<()> {
+    let path = plan.project.package.dir.join(Family::Wensity.file_name());
+    plan.set_json(&path, Setting::DefaultRegistry.keys(), &name.into(), "`defaultRegistry` set")?;
     plan.reload_settings()
 }

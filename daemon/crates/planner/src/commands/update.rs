@@ -21,12 +21,23 @@ pub struct UpdateOptions {
 /// Updates the requested items of `sources`, and adds what they have come to need.
 pub fn update(context: &Context<'_>, sources: &Sources, options: UpdateOptions) -> Result<Plan> {
     let mut plan = PlanBuilder::new(context)?;
-    record_registries(&mut plan, sources)?;
     let elsewhere = plan.hint_at_other_projects();
     plan.warnings.extend(elsewhere);
     let unknown = advice::files_of_unknown_version(&plan)?;
+    update_items(&mut plan, sources, options)?;
+    advise(&mut plan, &unknown);
+    name_only_what_changed(&mut plan);
+    plan.finish(ChangeKind::Update)
+}
+
+pub(super) fn update_items(
+    plan: &mut PlanBuilder<'_>,
+    sources: &Sources,
+    options: UpdateOptions,
+) -> Result<()> {
+    record_registries(plan, sources)?;
     let mut jobs = Vec::new();
-    for item in render(&plan, sources, None)? {
+    for item in render(plan, sources, None)? {
         let old_origin = plan.items().get(&item.id).map(|old| old.origin.clone());
         let mode = match (item.resolved.role, &old_origin) {
             (Role::Requested, Some(_)) if options.overwrite => Mode::Overwrite,
@@ -42,12 +53,9 @@ pub fn update(context: &Context<'_>, sources: &Sources, options: UpdateOptions) 
                 item.id
             ));
         }
-        jobs.push(Job::new(&plan, item, mode));
+        jobs.push(Job::new(plan, item, mode));
     }
-    install(&mut plan, jobs, sources)?;
-    advise(&mut plan, &unknown);
-    name_only_what_changed(&mut plan);
-    plan.finish(ChangeKind::Update)
+    install(plan, jobs, sources)
 }
 
 /// `unknown` are the files that were of unknown version before the update.

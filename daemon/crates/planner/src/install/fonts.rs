@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use wensity_base::Result;
 use wensity_project::Framework;
 use wensity_registry::Font;
-use wensity_source::script::{NextFont, add_next_fonts};
+use wensity_source::script::{NextFont, Outcome, add_next_fonts, replace_next_font};
 
 use super::Job;
 use crate::builder::PlanBuilder;
@@ -43,17 +43,32 @@ pub(super) fn css(job: &Job<'_>) -> Option<(IndexMap<String, String>, Map<String
     Some((IndexMap::from([(font.variable.clone(), value)]), rules))
 }
 
-pub(super) fn declare_in_layout(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Result<()> {
+fn next_fonts<'a>(jobs: &[Job<'a>]) -> Vec<NextFont<'a>> {
     let fonts = jobs.iter().filter(|job| uses_next_font(job) && job.brings_news()).filter_map(font);
-    let fonts: Vec<NextFont<'_>> = fonts
-        .map(|font| NextFont {
-            import: &font.import,
-            variable: &font.variable,
-            subsets: &font.subsets,
-            weights: &font.weight,
-            selector: font.selector.as_deref(),
-        })
-        .collect();
+    let next_font = |font: &'a Font| NextFont {
+        import: &font.import,
+        variable: &font.variable,
+        subsets: &font.subsets,
+        weights: &font.weight,
+        selector: font.selector.as_deref(),
+    };
+    fonts.map(next_font).collect()
+}
+
+/// Where the root layout gives a font's variable to another of Google's fonts, the new one takes its place.
+pub(crate) fn replace_layout_fonts(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Result<()> {
+    let layout = jobs.first().and_then(|job| job.item.app.router(plan)?.root_layout.clone());
+    let Some(layout) = layout else { return Ok(()) };
+    for font in next_fonts(jobs) {
+        plan.edit_script(&layout, "font replaced", |path, text| {
+            replace_next_font(path, text, &font).map_or(Outcome::Unchanged, Outcome::Edited)
+        })?;
+    }
+    Ok(())
+}
+
+pub(super) fn declare_in_layout(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Result<()> {
+    let fonts = next_fonts(jobs);
     let Some(job) = jobs.first().filter(|_| !fonts.is_empty()) else { return Ok(()) };
     match job.item.app.router(plan).and_then(|router| router.root_layout.clone()) {
         Some(layout) => {

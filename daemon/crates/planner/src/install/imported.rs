@@ -1,4 +1,4 @@
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::IndexMap;
 use wensity_base::Result;
 use wensity_source::css;
@@ -14,6 +14,15 @@ pub(super) fn imported_texts(
     path: &Utf8Path,
     text: &str,
 ) -> Result<Vec<String>> {
+    Ok(imported_files(plan, path, text)?.into_values().skip(1).collect())
+}
+
+/// The stylesheet itself and then those files, each with its text.
+pub(super) fn imported_files(
+    plan: &PlanBuilder<'_>,
+    path: &Utf8Path,
+    text: &str,
+) -> Result<IndexMap<Utf8PathBuf, String>> {
     let mut files = IndexMap::from([(path.to_owned(), text.to_owned())]);
     for position in 0..MAX_IMPORTED_FILES {
         let Some((path, text)) =
@@ -35,5 +44,5 @@ pub(super) fn imported_texts(
             }
         }
     }
-    Ok(files.into_values().skip(1).collect())
+    Ok(files)
 }

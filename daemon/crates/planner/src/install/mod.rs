@@ -16,6 +16,7 @@ mod namesakes;
 mod notes;
 mod packages;
 mod pieces;
+mod retoken;
 mod style_removal;
 mod styles;
 mod tally;
@@ -27,8 +28,10 @@ use wensity_base::{ItemId, RelPath, Result};
 use wensity_project::record::{FileRecord, Holders, Ownership};
 
 use self::files::FileInstaller;
+pub(crate) use self::fonts::replace_layout_fonts;
 pub(crate) use self::helper::ensure_cn;
 pub(crate) use self::job::{Job, Mode, content_hash};
+pub(crate) use self::retoken::{StockValues, retoken, token_pieces, tokens_of};
 pub(crate) use self::style_removal::{take_out, unshared_pieces};
 use crate::Sources;
 use crate::builder::{PlanBuilder, Supplies};

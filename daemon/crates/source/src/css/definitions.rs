@@ -28,6 +28,11 @@ impl Definitions {
         self.0.contains_key(key)
     }
 
+    /// The value that the last line gives the piece with this [`Piece::key`].
+    pub fn value_by_key(&self, key: &str) -> Option<&str> {
+        self.0.get(key)?.as_deref()
+    }
+
     /// Whether the last line that defines the piece gives it this piece's value.
     pub fn ends_with(&self, piece: &Piece) -> bool {
         self.0.get(&piece.key()).is_some_and(|value| piece.has_value(value.as_deref()))

@@ -90,7 +90,7 @@ pub fn migrate_icons(
 }
 
 /// The name in the library `to` of the icon that `from` calls `name`.
-fn counterpart<'m>(map: &'m Value, from: &str, name: &str, to: &str) -> Option<&'m str> {
+pub(super) fn counterpart<'m>(map: &'m Value, from: &str, name: &str, to: &str) -> Option<&'m str> {
     let entry = |name: &str| map.as_object()?.values().find(|entry| entry[from] == name);
     // Lucide exports each icon both as `Check` and as `CheckIcon`.
     let twin = name.strip_suffix("Icon").map_or_else(|| format!("{name}Icon"), str::to_owned);
@@ -99,7 +99,7 @@ fn counterpart<'m>(map: &'m Value, from: &str, name: &str, to: &str) -> Option<&
 }
 
 /// `None` if the icon is used in a way that shadcn leaves alone.
-fn rename(uses: Vec<Reference>, icon: &str, library: &str) -> Option<Vec<Edit>> {
+pub(super) fn rename(uses: Vec<Reference>, icon: &str, library: &str) -> Option<Vec<Edit>> {
     let wrapper = icon_wrapper(library);
     let sets_stroke = matches!(library, "hugeicons" | "phosphor");
     let edit = |Reference { range, place }| match place {

@@ -21,7 +21,7 @@ use super::syntax::{
 use super::transform::{Changes, Settings};
 use crate::edit::Edit;
 
-const PLACEHOLDER: &str = "IconPlaceholder";
+pub(super) const PLACEHOLDER: &str = "IconPlaceholder";
 
 struct Library {
     name: &'static str,

@@ -3,7 +3,9 @@
 
 mod as_child;
 mod classes;
+mod cn_migration;
 mod config_object;
+mod icon_conversion;
 mod icon_migration;
 mod icons;
 mod imports;
@@ -26,12 +28,14 @@ use oxc_ast::ast::Program;
 pub use self::classes::Prefix;
 pub(crate) use self::classes::class_lists;
 pub(crate) use self::classes::sites as class_sites;
+pub use self::cn_migration::{REPLACED_BY_CN, migrate_cn};
 pub use self::config_object::exported_literal;
+pub use self::icon_conversion::{ICON_LIBRARIES, convert_icons, placeholder_icons};
 pub use self::icon_migration::{has_other_icons, migrate_icons, uses_icons_by_name};
 pub use self::icons::{icon_packages, needs_icon_map};
 pub(crate) use self::imports::module_of;
 pub use self::imports::{Import, Module, scan};
-pub use self::next_font::{NextFont, add_next_fonts};
+pub use self::next_font::{NextFont, add_next_fonts, replace_next_font};
 pub use self::radix::{UNIFIED_RADIX, is_radix_primitive, migrate_radix};
 pub use self::strip::javascript_path;
 pub use self::tailwind::{extend_tailwind_config, tailwind_prefix};

@@ -10,10 +10,12 @@ use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
 use super::layout::{append_entry, insert_after_imports};
+use super::references::references;
 use super::syntax::{
     Names, Style, attribute, end, escape, imported_as, imports, is_identifier, property, range,
     specifiers, start, variables,
 };
+use super::transform::apply_pass;
 use super::{Outcome, edit_user_file};
 use crate::edit::Edit;
 
@@ -40,6 +42,46 @@ pub fn add_next_fonts(path: &str, layout: &str, fonts: &[NextFont<'_>]) -> Outco
     let step =
         format!("load {} from `{MODULE}` and set the variable on `<html>`", wanted.join(", "));
     edit_user_file(path, layout, &step, |program| plan(program, fonts))
+}
+
+/// Where the layout gives the variable of `font` to another Google font, loads `font` in its place with the same options.
+pub fn replace_next_font(path: &str, layout: &str, font: &NextFont<'_>) -> Option<String> {
+    apply_pass(path, layout, |program, changes| {
+        changes.edits.extend(replacement(program, font).into_iter().flatten());
+    })
+}
+
+/// `None` where the options may not suit the new font, or the old one is loaded a second time.
+fn replacement(program: &Program<'_>, font: &NextFont<'_>) -> Option<Vec<Edit>> {
+    let (variable, call) = variables(program).find_map(|variable| match &variable.init {
+        Some(Expression::CallExpression(call)) if sets_variable(call, font.variable) => {
+            Some((variable, call))
+        }
+        _ => None,
+    })?;
+    let source = program.source_text;
+    let old_loader = &source[range(&call.callee)];
+    let mut imported = imports(program).filter(|it| it.source.value == MODULE).flat_map(specifiers);
+    let specifier = imported.find(|it| it.local().name == old_loader)?;
+    let names = Names::of(program);
+    let is_simple = is_identifier(font.import)
+        && !names.bound.contains(font.import)
+        && font.weights.is_empty()
+        && !source[range(&**call)].contains("weight")
+        && references(program, old_loader)?.len() == 1;
+    let mut places = vec![range(specifier), range(&call.callee)];
+    let mut edits: Vec<Edit> =
+        places.drain(..).map(|place| Edit::replace(place, font.import)).collect();
+    // A constant that is named after the old font would mislead.
+    let constant = &source[range(&variable.id)];
+    if let Some(uses) =
+        references(program, constant).filter(|_| constant == old_loader.to_lower_camel_case())
+    {
+        let name = names.free(&font.import.to_lower_camel_case());
+        places.extend(uses.into_iter().map(|found| found.range).chain([range(&variable.id)]));
+        edits.extend(places.into_iter().map(|place| Edit::replace(place, &name)));
+    }
+    is_simple.then_some(edits)
 }
 
 fn plan(program: &Program<'_>, fonts: &[NextFont<'_>]) -> Result<Vec<Edit>, String> {

@@ -75,6 +75,15 @@ pub(crate) fn parse(value: &str) -> Option<DynamicColor> {
     (is_finite(color) && is_finite(color.convert(ColorSpaceTag::Srgb))).then_some(color)
 }
 
+/// Whether two values are one colour, but for the rounding that converting it to another notation brings.
+pub fn is_same_color(one: &str, other: &str) -> bool {
+    const TOLERANCE: f32 = 2.5 / 255.0;
+    Rgba::parse(one).zip(Rgba::parse(other)).is_some_and(|(one, other)| {
+        let mut channels = one.rgb.into_iter().zip(other.rgb).chain([(one.alpha, other.alpha)]);
+        channels.all(|(one, other)| (one - other).abs() < TOLERANCE)
+    })
+}
+
 /// `222.2 84% 4.9%`, which themes for Tailwind 3 wrap in `hsl()` where they use it.
 pub(crate) fn is_bare_hsl(value: &str) -> bool {
     let numbers = parts(value).into_iter().filter(|part| *part != ",");

@@ -55,8 +55,23 @@ pub fn adopt_with(
     evidence: &Evidence,
 ) -> Result<(Plan, AdoptionReport)> {
     let mut plan = PlanBuilder::new(context)?;
+    let report = adopt_into(&mut plan, sources, adoption, evidence)?;
+    if plan.result.items.is_empty() && report.adopted.is_empty() {
+        plan.warn("nothing new in this project matches an item of the configured registries");
+    }
+    let old_style = super::advice::old_style(&plan, &plan.new_record);
+    plan.warnings.extend(old_style.map(|advice| advice.to_string()));
+    Ok((plan.finish(ChangeKind::Adopt)?, report))
+}
+
+pub(super) fn adopt_into(
+    plan: &mut PlanBuilder<'_>,
+    sources: &Sources,
+    adoption: Adoption,
+    evidence: &Evidence,
+) -> Result<AdoptionReport> {
     plan.warnings.extend(sources.warnings.iter().cloned());
-    for renamed in renamed_files(&plan, &render(&plan, sources, None)?)? {
+    for renamed in renamed_files(plan, &render(plan, sources, None)?)? {
         plan.assume_path(renamed.item, renamed.source, renamed.path);
     }
     let mut owners: HashMap<RelPath, ItemId> = HashMap::new();
@@ -64,32 +79,30 @@ pub fn adopt_with(
         owners.extend(item.files.keys().map(|path| (path.clone(), id.clone())));
     }
     let mut adopter = Adopter {
-        holders: holders(&plan),
+        holders: holders(plan),
         new_holders: Holders::new(),
         report: AdoptionReport::default(),
     };
-    for candidate in candidates(&plan, sources, adoption, evidence)? {
+    for candidate in candidates(plan, sources, adoption, evidence)? {
         let Candidate { item, is_named, bases, .. } = &candidate;
         let is_free = |path| owners.get(path).is_none_or(|owner| *owner == item.id);
         if *is_named || bases.keys().any(is_free) {
             for file in &item.files {
                 owners.entry(file.path.clone()).or_insert_with(|| item.id.clone());
             }
-            adopter.record(&mut plan, candidate)?;
+            adopter.record(plan, candidate)?;
         }
     }
     let Adopter { new_holders, mut report, .. } = adopter;
     plan.new_record.share_bases(&new_holders);
-    forget_absent_dependencies(&mut plan);
+    forget_absent_dependencies(plan);
     report.adopted.sort_by(|one, other| one.path.cmp(&other.path));
     if adoption == Adoption::Guessed {
-        report.unrecognised = untracked_files(&plan, |layout| vec![&layout.ui]);
+        report.unrecognised = untracked_files(plan, |layout| vec![&layout.ui]);
         report.unrecognised.retain(|path| !owners.contains_key(path));
     }
-    explain(&mut plan, &report, evidence);
-    let old_style = super::advice::old_style(&plan, &plan.new_record);
-    plan.warnings.extend(old_style.map(|advice| advice.to_string()));
-    Ok((plan.finish(ChangeKind::Adopt)?, report))
+    warn_of_unknown_versions(plan, &report, evidence);
+    Ok(report)
 }
 
 /// The likeliest first: where two registries have an item of one name, the file is that one's.
@@ -257,7 +270,11 @@ fn forget_absent_dependencies(plan: &mut PlanBuilder<'_>) {
     }
 }
 
-fn explain(plan: &mut PlanBuilder<'_>, report: &AdoptionReport, evidence: &Evidence) {
+fn warn_of_unknown_versions(
+    plan: &mut PlanBuilder<'_>,
+    report: &AdoptionReport,
+    evidence: &Evidence,
+) {
     let is_explained = |file: &&AdoptedFile| {
         let namespace = file.item.as_str().split_once('/').map(|(namespace, _)| namespace);
         namespace.is_some_and(|namespace| evidence.unreachable.contains(namespace))
@@ -270,8 +287,6 @@ fn explain(plan: &mut PlanBuilder<'_>, report: &AdoptionReport, evidence: &Evide
             "the version that {} came from is unknown, so fixes from before today will not arrive; `wensity adopt --history URL` with the registry's git repository finds it",
             listed(&unknown)
         ));
-    } else if plan.result.items.is_empty() && report.adopted.is_empty() {
-        plan.warn("nothing new in this project matches an item of the configured registries");
     }
 }
 

@@ -142,7 +142,7 @@ fn rewrite_site(text: &str, site: &Site, settings: &Settings<'_>) -> Option<Stri
         classes = markers::resolve(classes, settings);
     }
     if site.is_classes && settings.rtl {
-        classes = classes.iter().flat_map(|class| rtl::mirror(class)).collect();
+        classes = rtl::mirror_all(&classes);
     }
     classes.retain(|class| !(site.has_markers && class.starts_with("cn-")));
     let mut tail = tail.to_owned();

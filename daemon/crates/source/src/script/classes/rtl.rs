@@ -48,7 +48,7 @@ const OPPOSITE: [(&str, &str); 4] = [
 /// The menus whose `side` follows the reading direction.
 const MENUS: [&str; 3] = ["ContextMenuContent", "ContextMenuSubContent", "DropdownMenuSubContent"];
 
-pub(super) fn mirror(text: &str) -> Vec<String> {
+fn mirror(text: &str) -> Vec<String> {
     let class = Class::new(text);
     if text == "cn-rtl-flip" {
         vec!["rtl:rotate-180".to_owned()]
@@ -59,6 +59,21 @@ pub(super) fn mirror(text: &str) -> Vec<String> {
     } else {
         vec![logical(class).unwrap_or_else(|| text.to_owned())]
     }
+}
+
+/// A twin that the list has already, as in a file that was mirrored before, is not added again.
+pub(super) fn mirror_all(classes: &[String]) -> Vec<String> {
+    let spelt = |class: &str| class.replace("rtl:", "");
+    let twins: Vec<String> =
+        classes.iter().filter(|it| it.contains("rtl:")).map(|it| spelt(it)).collect();
+    let without_repeat = |class: &String| {
+        let mut mirrored = mirror(class);
+        if mirrored.get(1).is_some_and(|twin| twins.contains(&spelt(twin))) {
+            mirrored.pop();
+        }
+        mirrored
+    };
+    classes.iter().flat_map(without_repeat).collect()
 }
 
 fn twin(class: Class<'_>) -> Option<String> {
