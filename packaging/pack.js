@@ -50,9 +50,9 @@ function copyInto(source, folder) {
 
 /** @returns {string} the folder of the binaries */
 function buildRelease() {
-  run("cargo", ["build", "--release", "--locked", "--package", "wensity", "--bins"]);
+  run("cargo", ["build", "--profile", "packaged", "--locked", "--package", "wensity", "--bins"]);
   const metadata = JSON.parse(run("cargo", ["metadata", "--format-version", "1", "--no-deps"]));
-  return path.join(metadata.target_directory, "release");
+  return path.join(metadata.target_directory, "packaged");
 }
 
 /** @typedef {{ binaries: string, version: string, stage: string, out: string }} Release */
