@@ -110,8 +110,8 @@ fn apply_keeps_edits_and_the_users_own_tokens() {
     --- stdout
       ~ src/components/ui/button.tsx   of unknown version; its differences kept
       ~ components.json                `style` set; `rtl` set; `tailwind.baseColor` set
-      ~ src/index.css                  1 token changed; 6 variables and 4 rules added
-          kept your `--background`, `--primary`, where @shadcn/preset:radix:sera has other values
+      ~ src/index.css                  2 tokens changed; 6 variables and 4 rules added
+          kept your `--primary`, where @shadcn/preset:radix:sera has other values
       $ npm install @fontsource-variable/noto-sans
 
     First adopted 1: 1 of unknown version.
@@ -129,7 +129,7 @@ fn apply_keeps_edits_and_the_users_own_tokens() {
     @custom-variant dark (&:is(.dark *));
 
     :root {
-      --background: #fff;
+      --background: oklch(1 0 0);
       --primary: hotpink;
       --border: oklch(0.8 0.05 50);
     }
@@ -195,6 +195,59 @@ fn in_next_a_new_font_takes_the_place_of_the_old_one() {
         world.read("src/app/layout.tsx"),
         layout.replace("Geist", "Noto_Sans").replace("geist", "notoSans")
     );
+}
+
+#[test]
+fn the_untouched_defaults_of_create_next_app_give_way() {
+    let stylesheet = "@import \"tailwindcss\";\n\n:root {\n  --background: #ffffff;\n}\n\n\
+        @theme inline {\n  --font-sans: var(--font-geist-sans);\n}\n\n\
+        @media (prefers-color-scheme: dark) {\n  :root {\n    --background: #0a0a0a;\n    --foreground: #ededed;\n  }\n}\n\n\
+        body {\n  background: var(--background);\n  color: var(--foreground);\n  font-family: Arial, Helvetica, sans-serif;\n}\n";
+    let after_init = |stylesheet: String| {
+        let world = World::empty();
+        serve_shadcn(&world);
+        world.write("package.json", r#"{ "dependencies": { "next": "16", "tailwindcss": "^4" } }"#);
+        world.write("app/layout.tsx", "export default () => <html><body /></html>\n");
+        world.write("app/globals.css", stylesheet);
+        assert_eq!(world.ok("init --preset nova")["conflicts"], json!([]));
+        world.read("app/globals.css")
+    };
+    let css = after_init(stylesheet.to_owned());
+    assert_snapshot!(css, @r#"
+    @import "tailwindcss";
+
+    @custom-variant dark (&:is(.dark *));
+
+    :root {
+      --background: oklch(1 0 0);
+      --primary: oklch(0.205 0 0);
+      --border: oklch(0.922 0 0);
+    }
+
+    @theme inline {
+      --font-sans: var(--font-sans);
+      --color-background: var(--background);
+      --color-primary: var(--primary);
+      --color-border: var(--border);
+    }
+
+    .dark {
+      --background: oklch(0.1 0 0);
+      --primary: oklch(0.9 0 0);
+    }
+
+    @layer base {
+      body {
+        @apply bg-background;
+      }
+
+      html {
+        @apply font-sans;
+      }
+    }
+    "#);
+    assert_eq!(after_init(stylesheet.replace('\n', "\r\n")), css.replace('\n', "\r\n"));
+    assert!(after_init(stylesheet.replace("#ededed", "pink")).contains("--foreground: pink"));
 }
 
 #[test]

@@ -78,15 +78,19 @@ pub(crate) fn retoken(
             else {
                 continue;
             };
-            if token.has_value(Some(current)) || is_same_color(current, value) {
+            // Tailwind v3's config reads bare channels, and would not read a whole colour.
+            let notation = Notation::of(current);
+            let is_users = stock.is_some_and(|stock| !stock.has(token, current));
+            let is_bare = notation != Some(Notation::Whole);
+            let needs_no_change = is_same_color(current, value) && (is_users || is_bare);
+            if token.has_value(Some(current)) || needs_no_change {
                 continue;
             }
-            if stock.is_some_and(|stock| !stock.has(token, current)) {
+            if is_users {
                 kept.push(token.name.clone());
                 continue;
             }
-            // Tailwind v3's config reads bare channels, and would not read a whole colour.
-            let written = Notation::of(current).and_then(|notation| notation.write(value));
+            let written = notation.and_then(|notation| notation.write(value));
             new.push(Piece { value: written.or(token.value.clone()), ..token.clone() });
         }
         if new.is_empty() {

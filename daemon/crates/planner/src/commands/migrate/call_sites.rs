@@ -31,11 +31,12 @@ const fn changed(component: &'static str, prop: &'static str, advice: &'static s
 
 const AS_CHILD: &str = "`asChild` is gone: pass the child as `render={<Child />}`, with `nativeButton={false}` where a button becomes a link";
 const NO_TYPE: &str = "an accordion or a toggle group has no `type` or `collapsible`: pass `multiple` if it was, and give its value as an array";
-const TO_BASE_UI: [Difference; 11] = [
+const TO_BASE_UI: [Difference; 12] = [
     gone("", "asChild", AS_CHILD),
     gone("Accordion", "type", NO_TYPE),
     gone("Accordion", "collapsible", NO_TYPE),
     gone("ToggleGroup", "type", NO_TYPE),
+    gone("ScrollArea", "type", "a scroll area has no `type`: take it out"),
     gone("SelectContent", "position", "a select's `position` is now `alignItemWithTrigger`"),
     gone(
         "",

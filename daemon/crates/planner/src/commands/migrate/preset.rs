@@ -7,6 +7,7 @@ use wensity_project::Family;
 use wensity_project::record::{ItemRecord, Style};
 use wensity_registry::{Role, is_preset};
 use wensity_source::css::{Brought, RecordedPiece};
+use wensity_source::text::LineEnd;
 
 use super::tokens::{known_pieces, stock_values};
 use super::{MigrateOptions, MigrationSources};
@@ -17,8 +18,13 @@ use crate::install::{
 };
 use crate::render::render;
 
-/// `create-next-app` gives it to `body`, where it would win over the preset's font.
-const NEXT_FONT_RULE: &str = "  font-family: Arial, Helvetica, sans-serif;";
+/// What `create-next-app` writes that would win over a preset: its font for `body`, and its dark theme, which follows
+/// the system where shadcn's follows the class `dark`.
+const NEXT_FONT: &str = "  font-family: Arial, Helvetica, sans-serif;\n";
+const NEXT_COLORS: [&str; 2] = [
+    "\n@media (prefers-color-scheme: dark) {\n  :root {\n    --background: #0a0a0a;\n    --foreground: #ededed;\n  }\n}\n",
+    "\nbody {\n  background: var(--background);\n  color: var(--foreground);\n}\n",
+];
 
 pub(super) fn apply(
     plan: &mut PlanBuilder<'_>,
@@ -43,8 +49,10 @@ pub(super) fn apply(
     });
     if has_fonts {
         remove_items(plan, &std::mem::take(&mut old_fonts))?;
-        drop_font_of_next(plan)?;
     }
+    let mut defaults = Vec::from_iter(has_fonts.then_some(NEXT_FONT));
+    defaults.extend(NEXT_COLORS.into_iter().filter(|_| options.is_first_setup));
+    drop_defaults_of_next(plan, &defaults)?;
     plan.begin_stage();
 
     let mut jobs = Vec::new();
@@ -104,13 +112,15 @@ fn remove_items(plan: &mut PlanBuilder<'_>, ids: &BTreeSet<ItemId>) -> Result<()
     Ok(())
 }
 
-fn drop_font_of_next(plan: &mut PlanBuilder<'_>) -> Result<()> {
+/// Only a text that is exactly the template's goes.
+fn drop_defaults_of_next(plan: &mut PlanBuilder<'_>, defaults: &[&str]) -> Result<()> {
     let path = plan.project.layout(&plan.draft, Family::Shadcn).css;
     let text = plan.draft.text(&path)?.unwrap_or_default();
-    let rest: String =
-        text.split_inclusive('\n').filter(|line| line.trim_end() != NEXT_FONT_RULE).collect();
+    let line_end = LineEnd::of(&text).as_str();
+    let without = |rest: String, default: &&str| rest.replace(&default.replace('\n', line_end), "");
+    let rest = defaults.iter().fold(text.clone(), without);
     if rest != text && plan.project.framework.is_next() && text.contains("--font-geist-sans") {
-        plan.modify(&path, rest, "the template's Arial removed")?;
+        plan.modify(&path, rest, "the defaults of create-next-app removed")?;
     }
     Ok(())
 }
