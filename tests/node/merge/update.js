@@ -24,7 +24,9 @@ function publish(world, texts) {
 export async function prepare(world, triples) {
   for (const [file, text] of Object.entries(project({ config: { rsc: true } }))) world.write(file, text);
   const versions = (side) => triples.map((triple) => triple[side]);
-  await world.ok(["add", "--no-install", ...publish(world, versions("base"))]);
+  // Real files import siblings that are not served, which makes the exit status 3.
+  const { status, stderr } = await world.wensity(["add", "--no-install", ...publish(world, versions("base"))]);
+  assert.ok(status === 0 || status === 3, stderr);
   for (const [index, { ours }] of triples.entries()) world.write(fileOf(index), ours);
   publish(world, versions("theirs"));
 }
