@@ -156,7 +156,7 @@ fn by_registry(items: &[Resolved]) -> ItemsByRegistry<'_> {
 
 fn configured(session: &Session, namespace: &str) -> Result<Option<Remote>> {
     let Some(address) = session.history(namespace)? else { return Ok(None) };
-    Remote::parse(address, &session.config.directory).map(Some).map_err(|why| {
+    Remote::parse(&address, &session.config.directory).map(Some).map_err(|why| {
         let message = format!("`history` of `{namespace}` in `registries` cannot be used: {why}");
         Error::new(Code::ConfigInvalid, message).hint(ADDRESS_HINT)
     })

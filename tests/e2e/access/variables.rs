@@ -88,7 +88,7 @@ fn wensitys_token_is_never_expanded_and_built_in_names_stay() {
     for arguments in ["trust @corp", "add @corp/chip"] {
         world.run_with(&[("WENSITY_TOKEN", "mine")], arguments).fails_with("config_invalid");
     }
-    world.set_registry("@wensity", json!(format!("{}/{{name}}.json", server.origin)));
-    world.fails("add @wensity/button", "config_invalid");
+    world.set_registry("@shadcn", json!(format!("{}/{{name}}.json", server.origin)));
+    world.fails("add @shadcn/button", "config_invalid");
     assert!(server.requests().is_empty());
 }

@@ -14,6 +14,7 @@ mod odd_items;
 mod packages;
 mod placement;
 mod saved_forms;
+mod shadcn_settings;
 mod styles;
 mod themes;
 mod twins;

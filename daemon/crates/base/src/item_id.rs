@@ -4,7 +4,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// What an item is called in results and in the lockfile: an address from which it can be fetched again, such as
-/// `@acme/button`, `https://host/r/button.json?style=plain` or `./button.json`. An id holds no secret.
+/// `@acme/button`, `acme/ui/button`, `https://host/r/button.json?style=plain` or `./button.json`. An id holds no
+/// secret and no git ref.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ItemId(String);
@@ -24,6 +25,10 @@ impl ItemId {
             return name;
         }
         let path = self.0.split(['?', '#']).next().unwrap_or_default();
+        let is_on_github = !path.starts_with(['.', '/']) && !path.contains("://");
+        if let Some(name) = path.splitn(3, '/').nth(2).filter(|_| is_on_github) {
+            return name;
+        }
         path.rsplit('/').next().unwrap_or(path).trim_end_matches(".json")
     }
 }
@@ -46,7 +51,12 @@ mod tests {
 
     #[test]
     fn the_name_is_the_same_in_every_form_of_address() {
-        for id in ["@acme/button", "https://a.test/r/button.json?from=a/b", "./r/button.json"] {
+        for id in [
+            "@acme/button",
+            "https://a.test/r/button.json?from=a/b",
+            "./r/button.json",
+            "acme/ui/button",
+        ] {
             assert_eq!(ItemId::new(id).name(), "button");
         }
     }

@@ -14,6 +14,10 @@ pub struct Limit {
 
 pub const ITEM_BYTES: Limit = Limit { max: 16 * MIB, name: "16 MiB an item" };
 pub const INDEX_BYTES: Limit = Limit { max: 64 * MIB, name: "64 MiB an index" };
+pub const INDEX_PAGES: Limit = Limit { max: 2_000, name: "2,000 pages an index" };
+pub const REGISTRY_BYTES: Limit = Limit { max: 128 * MIB, name: "128 MiB a source registry" };
+pub const REGISTRY_FILES: Limit = Limit { max: 20_000, name: "20,000 files a source registry" };
+pub const SOURCE_REGISTRIES: Limit = Limit { max: 64, name: "64 source registries a command" };
 pub const IN_FLIGHT_BYTES: Limit = Limit { max: 128 * MIB, name: "128 MiB arriving at once" };
 pub const PLAN_ITEMS: Limit = Limit { max: 5_000, name: "5,000 items a plan" };
 pub const PLAN_FILES: Limit = Limit { max: 20_000, name: "20,000 files a plan" };

@@ -14,6 +14,8 @@ pub struct Permissions {
     /// Log in, log out, and grant variables to a registry.
     pub may_change_credentials: bool,
     pub may_configure_agents: bool,
+    /// Write, check and build a registry, and add one to the project's settings.
+    pub may_manage_registries: bool,
     /// Have an item fetched by its URL or its path, from outside the configured registries.
     pub may_fetch_any_address: bool,
     /// Have an unknown namespace looked up in shadcn's directory.
@@ -41,6 +43,7 @@ impl Permissions {
         may_see_source: true,
         may_change_credentials: true,
         may_configure_agents: true,
+        may_manage_registries: true,
         may_fetch_any_address: true,
         may_discover_registries: true,
         may_work_in_home: true,
@@ -59,6 +62,7 @@ impl Permissions {
         may_see_source: false,
         may_change_credentials: false,
         may_configure_agents: false,
+        may_manage_registries: false,
         may_fetch_any_address: false,
         may_discover_registries: false,
         may_work_in_home: false,

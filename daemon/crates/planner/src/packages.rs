@@ -83,15 +83,6 @@ impl Spec {
     }
 }
 
-/// Whether Node or every framework provides the module, so that nobody declares it.
-pub(crate) fn is_given(name: &str) -> bool {
-    const GIVEN: &str = "react react-dom server-only client-only bun assert async_hooks buffer \
-        child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs \
-        http http2 https inspector module net os path perf_hooks process punycode querystring readline \
-        repl stream string_decoder timers tls tty url util v8 vm wasi worker_threads zlib";
-    GIVEN.split(' ').any(|given| given == name)
-}
-
 /// By the folder of a `package.json`, and by name.
 #[derive(Default)]
 pub(crate) struct Packages(BTreeMap<Utf8PathBuf, IndexMap<String, Vec<(Section, Spec)>>>);

@@ -35,7 +35,7 @@ pub use locate::{Location, locate};
 pub use manager::Manager;
 pub use memory::Memory;
 pub use overlay::Overlay;
-pub use package::{Package, ranges_overlap};
+pub use package::{Package, is_framework, is_given, ranges_overlap};
 pub use project::{Framework, Project, find_script, import_candidates};
 pub use remembered::Remembered;
 pub use router::Router;

@@ -30,6 +30,20 @@ pub fn ranges_overlap(one: &str, other: &str) -> bool {
     parse_range(one).zip(parse_range(other)).is_none_or(|(one, other)| one.allows_any(&other))
 }
 
+/// Whether Node or every framework provides the module, so that nobody declares it.
+pub fn is_given(name: &str) -> bool {
+    const GIVEN: &str = "react react-dom server-only client-only bun assert async_hooks buffer \
+        child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs \
+        http http2 https inspector module net os path perf_hooks process punycode querystring readline \
+        repl stream string_decoder timers tls tty url util v8 vm wasi worker_threads zlib";
+    GIVEN.split(' ').any(|given| given == name)
+}
+
+/// An item cannot bring one of these: a project is built on it or it is not.
+pub fn is_framework(name: &str) -> bool {
+    ["react", "react-dom", "react-native", "next", "expo", "astro"].contains(&name)
+}
+
 fn parse_range(spec: &str) -> Option<Range> {
     let spec = spec
         .strip_prefix("npm:")

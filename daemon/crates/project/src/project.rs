@@ -128,12 +128,14 @@ impl Project {
         }
     }
 
-    /// Those of both files, `wensity.json` winning.
+    /// Those of `package.json`, `components.json` and `wensity.json`, the later winning.
     pub fn registries(&self) -> IndexMap<String, Value> {
-        self.existing_settings()
-            .filter_map(|settings| settings.json["registries"].as_object())
-            .flat_map(Clone::clone)
-            .collect()
+        // Other tools have a `registries` in `package.json` too, and shadcn passes over its own name there.
+        let of_package = self.package.manifest["registries"].as_object().into_iter().flatten();
+        let of_package = of_package.filter(|(name, _)| name.starts_with('@') && *name != "@shadcn");
+        let of_settings =
+            self.existing_settings().filter_map(|it| it.json["registries"].as_object()).flatten();
+        of_package.chain(of_settings).map(|(name, entry)| (name.clone(), entry.clone())).collect()
     }
 
     /// What `{style}` stands for in a registry's URL.

@@ -126,7 +126,8 @@ impl Session {
         sent: &HeaderMap,
     ) -> Option<String> {
         let body: Value = serde_json::from_slice(&reply.body).ok()?;
-        let message = body["message"].as_str().or(body["error"]["message"].as_str())?;
+        let texts = [&body["detail"], &body["message"], &body["error"]["message"]];
+        let message = texts.into_iter().filter_map(Value::as_str).find(|it| !it.is_empty())?;
         let headers = sent.values().filter_map(|value| value.to_str().ok()?.rsplit(' ').next());
         // The URL as shown has no variable expanded in it.
         let expanded = url.path().split('/').filter(|part| !shown_url.contains(part));
@@ -192,12 +193,9 @@ impl Session {
     }
 
     pub async fn authentication(&self, namespace: &str) -> Result<Authentication> {
-        if namespace == STARTER {
-            return Ok(Authentication {
-                origin: "embedded".to_owned(),
-                source: None,
-                problem: None,
-            });
+        if namespace == STARTER || self.source(namespace)?.is_some() {
+            let origin = if namespace == STARTER { "embedded" } else { "its sources" };
+            return Ok(Authentication { origin: origin.to_owned(), source: None, problem: None });
         }
         let endpoint = self.check_endpoint(namespace).await?;
         let has_settings = matches!(&endpoint.place, Place::Remote { url, headers } if !headers.is_empty() || url.query().is_some());
@@ -261,7 +259,10 @@ impl Session {
 
     /// Returns the origin, and whether a token was saved for it.
     pub async fn logout(&self, namespace: &str) -> Result<(String, bool)> {
-        let endpoint = self.ungranted_endpoint(namespace, "registry").await?;
+        let endpoint = match namespace {
+            WENSITY => self.check_endpoint(namespace).await?,
+            _ => self.ungranted_endpoint(namespace, "registry").await?,
+        };
         let origin = remote_origin(&endpoint, namespace)?;
         let was_saved = self.credentials()?.get(&origin, "token").is_some();
         if was_saved {

@@ -4,6 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use url::Url;
 use wensity_base::{Code, Error, Result, paths};
 
+use crate::github::{GitHub, check_ref, split_ref, with_ref};
 use crate::http::check_url;
 use crate::query;
 
@@ -14,7 +15,11 @@ const MAX_CHARS: usize = 2_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Address {
-    Named { namespace: String, name: String },
+    /// `namespace` is `@acme`, or `owner/repo[#ref]` for a repository on GitHub.
+    Named {
+        namespace: String,
+        name: String,
+    },
     Url(Url),
     File(Utf8PathBuf),
 }
@@ -33,22 +38,23 @@ impl Address {
         if text.ends_with(".json") && !text.starts_with('@') {
             return Ok(Self::File(paths::join(directory, text)));
         }
+        if let Some((github, name)) = GitHub::of_item(text) {
+            github.reference.map(|it| check_ref(it, Code::InvalidInput)).transpose()?;
+            return is_item_name(name).then(|| github.item(name)).ok_or_else(|| invalid(text));
+        }
         let (namespace, name) = if text.starts_with('@') {
             text.split_once('/').ok_or_else(|| invalid(text))?
         } else {
             (namespace, text)
         };
         check_namespace(namespace)?;
-        // A name becomes part of a URL or a path, and must not be able to change the rest of it.
-        let is_part = |part: &str| {
-            !part.starts_with('.')
-                && !part.is_empty()
-                && part.chars().all(|it| it.is_alphanumeric() || "-_.+@:".contains(it))
-        };
-        if !name.split('/').all(is_part) {
-            return Err(invalid(text));
+        match split_ref(name) {
+            _ if is_item_name(name) => Ok(Self::named(namespace, name)),
+            (name, Some(_)) if is_item_name(name) => Err(invalid(text).hint(
+                "a `#ref` follows `owner/repo/item`, or a namespace's `git+URL` in `registries`",
+            )),
+            _ => Err(invalid(text)),
         }
-        Ok(Self::named(namespace, name))
     }
 
     pub fn named(namespace: &str, name: &str) -> Self {
@@ -78,11 +84,32 @@ impl Address {
     /// What results and the lockfile call it: an address to fetch it from again, with no secret and no absolute path.
     pub fn id(&self, project: &Utf8Path) -> String {
         match self {
-            Self::Named { namespace, name } => format!("{namespace}/{name}"),
+            Self::Named { namespace, name } => format!("{}/{name}", split_ref(namespace).0),
             Self::Url(url) => query::public(url).into(),
             Self::File(path) => paths::dotted(project, path),
         }
     }
+
+    /// The id with its git ref, as a command takes it.
+    pub fn id_with_ref(&self, project: &Utf8Path) -> String {
+        with_ref(&self.id(project), self.github().and_then(|github| github.reference))
+    }
+}
+
+/// A name becomes part of a URL or a path, and must not be able to change the rest of it.
+pub fn is_item_name(name: &str) -> bool {
+    name.split('/').all(|part| {
+        !part.starts_with('.')
+            && !part.is_empty()
+            && part.chars().all(|it| it.is_alphanumeric() || "-_.+@:".contains(it))
+    })
+}
+
+/// The namespace that a registry of this name is meant to have: `@acme-ui` for `Acme UI`.
+pub fn namespace_for(name: &str) -> String {
+    let words = name.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    format!("@{}", words.join("-").to_lowercase())
 }
 
 pub fn check_namespace(namespace: &str) -> Result<()> {
@@ -102,7 +129,7 @@ fn invalid(text: &str) -> Error {
     // The query may hold a secret.
     let text = text.split_once('?').map_or(text.to_owned(), |(path, _)| format!("{path}?…"));
     Error::new(Code::InvalidInput, format!("`{text}` does not name an item")).hint(
-        "name one like `button`, `@acme/button`, `https://host/r/button.json` or `./button.json`",
+        "name one like `button`, `@acme/button`, `owner/repo/button`, `https://host/r/button.json` or `./button.json`",
     )
 }
 
@@ -120,6 +147,9 @@ mod tests {
     fn reads_each_form() {
         assert_eq!(id(" button ").unwrap(), "@wensity/button");
         assert_eq!(id("@acme/forms/login").unwrap(), "@acme/forms/login");
+        assert_eq!(id("forms/login").unwrap(), "@wensity/forms/login");
+        assert_eq!(id("acme/ui/forms/login#release/1").unwrap(), "acme/ui/forms/login");
+        assert_eq!(id("a_b/ui/login").unwrap(), "@wensity/a_b/ui/login");
         assert_eq!(id("../r/a.json").unwrap(), "./r/a.json");
         assert_eq!(id("https://a.test/r/a.json?key=secret").unwrap(), "https://a.test/r/a.json");
         assert_eq!(id("https://a.test/a?token=1&style=b#c").unwrap(), "https://a.test/a?style=b");
@@ -132,6 +162,11 @@ mod tests {
             "@acme",
             "@/a",
             "@acme/../a",
+            "acme/ui/../a",
+            "acme/ui/a#",
+            "acme/ui/a#--upload-pack=x",
+            "acme/ui/a#main:refs/heads/x",
+            "@acme/a#v1",
             "a?b",
             "a b",
             "${A}",

@@ -24,11 +24,13 @@ pub(crate) struct Template {
     params: IndexMap<String, String>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Place {
     Remote { url: Url, headers: HeaderMap },
     Local(Utf8PathBuf),
 }
 
+#[derive(Clone)]
 pub(crate) struct Endpoint {
     pub place: Place,
     /// For messages and the lockfile: no variable is expanded in it, and it has no secret.
@@ -38,6 +40,7 @@ pub(crate) struct Endpoint {
 }
 
 /// What a person is asked to grant.
+#[derive(Clone)]
 pub(crate) struct Personal {
     pub variables: BTreeSet<String>,
     /// The origin, which the project's `.env` cannot disguise. The user's variables stay unexpanded in it.
@@ -57,6 +60,7 @@ impl Template {
         template.filter(|template| template.url.contains("{name}")).ok_or_else(|| {
             Error::new(Code::ConfigInvalid, format!("the setting for `{namespace}` in `registries` has no URL with `{{name}}` in it"))
                 .hint("write it like `\"https://host/r/{name}.json\"`, or `{ \"url\": …, \"headers\": …, \"params\": … }`")
+                .hint("a git repository is written `\"git+https://host/ui.git\"`, and a folder of sources `\"./ui\"`")
         })
     }
 
@@ -114,6 +118,25 @@ impl Template {
         let personal = Some(Personal { variables: expander.personal, destination })
             .filter(|personal| !personal.variables.is_empty());
         Ok(Endpoint { place: Place::Remote { url, headers }, shown, personal })
+    }
+}
+
+/// Refuses a URL that could not be an entry of `registries`, or should not be committed as one.
+pub fn check_template(namespace: &str, url: &str) -> Result<()> {
+    Template::parse(namespace, &url.into())?;
+    if !url.contains("://") || url.contains("${") {
+        return Ok(());
+    }
+    let example =
+        Url::parse(&url.replace("{name}", "item").replace("{style}", "style")).map_err(|_| {
+            Error::new(Code::InvalidInput, format!("`{namespace}` has a malformed URL"))
+                .hint("write it like `https://host/r/{name}.json`")
+        })?;
+    check_url(&example, Code::InvalidInput)?;
+    match query::secrets(&example).find(|it| it.secrecy == query::Secrecy::ByName) {
+        Some(_) => Err(Error::new(Code::InvalidInput, "the address holds a token, and would be committed")
+            .hint(format!("write `${{VARIABLE}}` in its place, or leave it out and run `wensity login {namespace}`"))),
+        None => Ok(()),
     }
 }
 

@@ -24,10 +24,8 @@ impl Session {
             Place::Local(path) => return read_local(path, &endpoint.shown, limit),
             Place::Remote { url, .. } => url,
         };
-        let is_wensity = namespace.map_or_else(
-            || endpoint.origin() == self.wensity_origin().ok(),
-            |namespace| namespace == WENSITY,
-        );
+        let is_wensity = namespace.is_none_or(|namespace| namespace == WENSITY)
+            && endpoint.origin() == self.wensity_origin().ok();
         let headers = self.headers_for(endpoint)?;
         let request = Request {
             caller: &self.caller,
@@ -40,10 +38,17 @@ impl Session {
             shown: (&endpoint.shown, endpoint.shown_origin()),
         };
         let reply = self.shared.network.get(&request).await?;
+        let reason = |reply: &Reply| Self::stated_reason(reply, url, &endpoint.shown, &headers);
         match reply.status.as_u16() {
             200..300 => Ok(Some(reply)),
             304 if etag.is_some() => Ok(Some(reply)),
-            404 | 410 => Ok(None),
+            404 => Ok(None),
+            410 => reason(&reply).map_or(Ok(None), |reason| {
+                Err(Error::new(
+                    Code::UnknownItem,
+                    format!("`{}` is gone; {reason}", endpoint.shown),
+                ))
+            }),
             401..=403 => {
                 let has_token_in_url = match namespace {
                     Some(_) => url.query().is_some(),
@@ -54,14 +59,14 @@ impl Session {
                 if namespace.is_none() && !sent_credentials && reply.redirected_to.is_none() {
                     error.hints.insert(0, token_in_url_hint(&endpoint.shown));
                 }
-                error.hints.extend(Self::stated_reason(&reply, url, &endpoint.shown, &headers));
+                error.hints.extend(reason(&reply));
                 Err(error)
             }
             _ => Err(Error::new(
                 Code::NetworkError,
                 format!("`{}` answered {}", endpoint.shown, reply.status),
             )
-            .hint("check the registry's address")),
+            .hint(reason(&reply).unwrap_or_else(|| "check the registry's address".to_owned()))),
         }
     }
 }

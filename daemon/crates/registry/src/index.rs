@@ -18,7 +18,19 @@ pub struct Index {
     pub conventions: IndexMap<String, String>,
     /// Of the downloaded bytes.
     pub hash: Hash,
+    /// Of the last page, where the server cuts its index into pages.
+    pub pagination: Option<Pagination>,
+    /// How many were downloaded.
+    pub(crate) bytes: usize,
     positions: HashMap<String, usize>,
+}
+
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Pagination {
+    /// How many items match, on all pages.
+    pub total: usize,
+    pub has_more: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -82,8 +94,13 @@ impl Index {
             items: Vec<Entry>,
             #[serde(default)]
             meta: Value,
+            #[serde(default)]
+            pagination: Value,
         }
-        let Listing { items: entries, meta } = parse_json(bytes, shown, "an index")?;
+        let Listing { items: entries, meta, pagination } = parse_json(bytes, shown, "an index")?;
+        let total = pagination["total"].as_u64().map_or(entries.len(), |total| total as usize);
+        let pagination =
+            pagination["hasMore"].as_bool().map(|has_more| Pagination { total, has_more });
         let topics = meta["conventions"].as_object().into_iter().flatten();
         let conventions = topics
             .filter_map(|(topic, text)| Some((topic.clone(), text.as_str()?.to_owned())))
@@ -93,7 +110,43 @@ impl Index {
             .enumerate()
             .map(|(position, entry)| (entry.name.clone(), position))
             .collect();
-        Ok(Self { entries, conventions, hash: Hash::of(bytes), positions })
+        Ok(Self {
+            entries,
+            conventions,
+            hash: Hash::of(bytes),
+            pagination,
+            bytes: bytes.len(),
+            positions,
+        })
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self {
+            entries: Vec::new(),
+            conventions: IndexMap::new(),
+            hash: Hash::of(""),
+            pagination: None,
+            bytes: 0,
+            positions: HashMap::new(),
+        }
+    }
+
+    /// Adds the next page. An item that was published between two requests pushes another onto both pages.
+    pub(crate) fn append(&mut self, page: &Self) {
+        for entry in &page.entries {
+            if !self.positions.contains_key(&entry.name) {
+                self.positions.insert(entry.name.clone(), self.entries.len());
+                self.entries.push(entry.clone());
+            }
+        }
+        self.conventions.extend(page.conventions.clone());
+        self.hash = Hash::of(format!("{}{}", self.hash, page.hash));
+        self.pagination = page.pagination;
+        self.bytes += page.bytes;
+    }
+
+    pub(crate) fn has_more(&self) -> bool {
+        self.pagination.is_some_and(|pagination| pagination.has_more)
     }
 
     pub fn get(&self, name: &str) -> Option<&Entry> {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, PoisonError};
 
+use url::Url;
 use wensity_base::{Code, Error, Result, suggest};
 
 use crate::endpoint::{Endpoint, Place, Template};
@@ -9,6 +10,10 @@ use crate::history::sets_only_history;
 use crate::session::BUILT_IN;
 use crate::variables::{DotEnv, Expander};
 use crate::{Address, SHADCN, STARTER, Session, WENSITY};
+
+/// What shadcn's CLI writes for `@wensity`. It is a copy of the feed's free items, and the feed has those and more.
+const WENSITY_IN_DIRECTORY: &str =
+    "https://raw.githubusercontent.com/ksparth12/wensity-shadcn-registry/main/{name}.json";
 
 impl Session {
     pub(crate) async fn locate(&self, address: &Address) -> Result<Endpoint> {
@@ -23,7 +28,7 @@ impl Session {
                 }
                 Ok(endpoint)
             }
-            Address::Url(url) => Ok(Endpoint::at(self.with_secrets(url))),
+            Address::Url(url) => Ok(Endpoint::at(item_behind_v0_link(self.with_secrets(url)))),
             Address::File(path) => Ok(Endpoint {
                 place: Place::Local(path.clone()),
                 shown: address.id(&self.config.directory),
@@ -55,8 +60,17 @@ impl Session {
     }
 
     pub(crate) fn known_template(&self, namespace: &str) -> Result<Option<Template>> {
+        if self.source(namespace)?.is_some() {
+            let message =
+                format!("{namespace} is read from its sources, and takes no token of wensity's");
+            return Err(Error::new(Code::InvalidInput, message).hint(
+                "a private repository is read with git's own credentials, as `git clone` would",
+            ));
+        }
         let configured = self.config.registries.get(namespace);
-        if BUILT_IN.contains(&namespace) && configured.is_some_and(|it| !sets_only_history(it)) {
+        let is_redefined = configured.is_some_and(|it| !sets_only_history(it));
+        let is_moved = is_redefined && configured.is_some_and(|it| it != WENSITY_IN_DIRECTORY);
+        if is_redefined && BUILT_IN.contains(&namespace) && namespace != WENSITY {
             return Err(Error::new(
                 Code::ConfigInvalid,
                 format!("`{namespace}` is built in, and cannot be redefined in `registries`"),
@@ -64,7 +78,9 @@ impl Session {
             .hint("remove that entry, or give it another name"));
         }
         Ok(match namespace {
-            WENSITY => Some(Template::plain(format!("{}/r/{{name}}.json", self.wensity_origin()?))),
+            WENSITY if !is_moved => {
+                Some(Template::plain(format!("{}/r/{{name}}.json", self.wensity_origin()?)))
+            }
             SHADCN => Some(Template::plain(format!(
                 "{}/styles/{{style}}/{{name}}.json",
                 self.caller.shadcn_base()?
@@ -72,6 +88,11 @@ impl Session {
             STARTER => None,
             _ => configured.map(|setting| Template::parse(namespace, setting)).transpose()?,
         })
+    }
+
+    /// The URL that shadcn's directory has for `namespace`.
+    pub async fn url_in_directory(&self, namespace: &str) -> Result<String> {
+        Ok(self.discover(namespace).await?.url)
     }
 
     async fn discover(&self, namespace: &str) -> Result<Template> {
@@ -108,4 +129,13 @@ impl Session {
     pub(crate) fn wensity_origin(&self) -> Result<String> {
         self.caller.wensity_origin(self.config.wensity_url.as_deref())
     }
+}
+
+/// A link to a chat on v0 is a page, and the item is at the same address with `/json` after it.
+fn item_behind_v0_link(mut url: Url) -> Url {
+    let path = url.path().trim_end_matches('/');
+    if path.contains("/chat/b/") && !path.ends_with("/json") {
+        url.set_path(&format!("{path}/json"));
+    }
+    url
 }

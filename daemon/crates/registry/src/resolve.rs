@@ -7,10 +7,16 @@ use futures_util::stream::{FuturesUnordered, StreamExt};
 use wensity_base::{Code, Error, Result, limits, suggest};
 
 use crate::http::is_loopback;
-use crate::{Address, Download, Freshness, SHADCN, STARTER, Session, WENSITY, retired, starter};
+use crate::{
+    Address, Download, Freshness, SHADCN, STARTER, Session, WENSITY, namespace_for, retired,
+    starter,
+};
 
 /// The detail of an error that names a file which its registry sent without content.
 pub const FILE_WITHOUT_CONTENT: &str = "fileWithoutContent";
+
+/// After these failures a dependency is looked for in the registry of the item that needs it.
+const MAY_BE_A_SIBLING: [Code; 2] = [Code::UnknownItem, Code::UnknownRegistry];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -51,7 +57,7 @@ impl Session {
     /// and no address holds a secret.
     pub async fn resolve(&self, requested: &[Address]) -> Result<Vec<Resolved>> {
         let requested: &Vec<Address> =
-            &requested.iter().map(|address| self.hold_secrets(address)).collect();
+            &requested.iter().map(|it| self.with_pinned_ref(self.hold_secrets(it))).collect();
         let (mut parents, mut running) = (Parents::new(), FuturesUnordered::new());
         let fetch = |address: Address, depth: usize| async move {
             let downloaded = self.item(&address).await.and_then(|download| {
@@ -73,7 +79,7 @@ impl Session {
         loop {
             let Some((downloaded, address, depth)) = running.next().await else {
                 let Some((address, error, depth)) = lacking.pop() else { break };
-                let Some(own) = self.redirect(&address, &mut found).await else {
+                let Some(own) = self.redirect(&address, &error, &mut found).await else {
                     // The project may still have its own copy, which the caller can tell.
                     if retired::error(&address).is_some() {
                         found.values_mut().for_each(|(_, needs)| needs.retain(|it| *it != address));
@@ -95,7 +101,7 @@ impl Session {
                     unknown.insert(address, error);
                     continue;
                 }
-                Err(error) if error.code == Code::UnknownItem => {
+                Err(error) if depth > 0 && MAY_BE_A_SIBLING.contains(&error.code) => {
                     lacking.push((address, error, depth));
                     continue;
                 }
@@ -158,15 +164,24 @@ impl Session {
         Ok(())
     }
 
-    /// Some registries name their own items bare. Where `@shadcn` has no such item, each item that needs
-    /// `lacking` is pointed at its own registry's. `None` if one of those has none either.
-    async fn redirect(&self, lacking: &Address, found: &mut Found) -> Option<HashSet<Address>> {
-        let Address::Named { name, .. } = lacking else { return None };
+    /// Some registries name their own items bare, or by a namespace that this project has not given them. Where
+    /// `lacking` cannot be had, each item that needs it is pointed at its own registry's. `None` if one of those has
+    /// none either.
+    async fn redirect(
+        &self,
+        lacking: &Address,
+        error: &Error,
+        found: &mut Found,
+    ) -> Option<HashSet<Address>> {
+        let Address::Named { namespace, name } = lacking else { return None };
         let mut redirected = HashSet::new();
         for (address, (download, needs)) in found {
             for need in needs.iter_mut().filter(|need| *need == lacking) {
                 let is_bare = download.item.registry_dependencies.contains(name);
-                let own = address.sibling(name).filter(|own| is_bare && own != lacking)?;
+                let is_own = is_bare
+                    || (error.code == Code::UnknownRegistry
+                        && self.own_namespace(address).await.as_ref() == Some(namespace));
+                let own = address.sibling(name).filter(|own| is_own && own != lacking)?;
                 self.item(&own).await.ok()?;
                 need.clone_from(&own);
                 redirected.insert(own);
@@ -175,12 +190,23 @@ impl Session {
         Some(redirected)
     }
 
-    /// The order of arrival varies, and a plan must not.
+    /// The namespace that goes with the name in the index of the item's registry.
+    async fn own_namespace(&self, address: &Address) -> Option<String> {
+        let endpoint = self.locate(&address.sibling("registry")?).await.ok()?;
+        let index =
+            self.fetch(&endpoint, address.namespace(), limits::INDEX_BYTES, None).await.ok()??;
+        let index: serde_json::Value = crate::item::parse_json(&index.body, "", "").ok()?;
+        Some(namespace_for(index["name"].as_str()?))
+    }
+
+    /// The order of arrival varies, and a plan must not. Of an item that is asked for at two git refs, the nearer counts.
     fn in_order(&self, requested: &[Address], mut found: Found) -> Vec<Resolved> {
         let asked: HashSet<&Address> = requested.iter().collect();
         let (mut resolved, mut queue) = (Vec::new(), VecDeque::from(requested.to_vec()));
+        let mut ids = HashSet::new();
         while let Some(address) = queue.pop_front() {
-            let Some((download, needs)) = found.remove(&address) else { continue };
+            let found = found.remove(&address).filter(|_| ids.insert(self.id(&address)));
+            let Some((download, needs)) = found else { continue };
             let role = if asked.contains(&address) { Role::Requested } else { Role::Declared };
             resolved.push(Resolved {
                 id: self.id(&address),
@@ -210,6 +236,10 @@ impl Session {
             };
             let need = Address::parse(text, SHADCN, beside.unwrap_or(&self.config.directory))
                 .map_err(|cause| invalid(format!("has a bad dependency: {cause}")))?;
+            // As in shadcn, a whole address on GitHub does not take the ref of the item that names it.
+            let is_as_written = need.github().is_some() && address.github().is_some();
+            let sibling = download.siblings.get(text).filter(|_| !is_as_written);
+            let need = sibling.and_then(|name| address.sibling(name)).unwrap_or(need);
             match (&need, download.is_from_loopback) {
                 (Address::File(_), Some(_)) => Err(invalid(format!(
                     "is remote, and may not depend on the local file `{text}`"
@@ -217,7 +247,10 @@ impl Session {
                 (Address::Url(url), Some(false)) if is_loopback(url) => {
                     Err(invalid(format!("is remote, and may not depend on `{}`", self.id(&need))))
                 }
-                _ => Ok(self.hold_own_secrets(&self.by_name_if_known(need))),
+                _ => {
+                    let need = self.hold_own_secrets(&self.by_name_if_known(need));
+                    Ok(self.pinned_dependency(address, need))
+                }
             }
         };
         download
@@ -262,11 +295,11 @@ impl Session {
                 ));
             }
             let close = index.map(|index| suggest(name, index.names())).unwrap_or_default();
-            let as_typed = |name| {
+            let as_typed = |name: String| {
                 if *namespace == self.config.default_registry {
                     name
                 } else {
-                    format!("{namespace}/{name}")
+                    Address::named(namespace, &name).id_with_ref(&self.config.directory)
                 }
             };
             error = error.suggesting(close.into_iter().map(as_typed).collect());
@@ -290,10 +323,8 @@ impl Session {
 
 #[cfg(test)]
 mod tests {
-    use wensity_base::Hash;
-
     use super::*;
-    use crate::{Caller, Client, Config, Item, Registries};
+    use crate::{Caller, Client, Config, Registries};
 
     #[test]
     fn only_an_item_from_this_machine_may_depend_on_it() {
@@ -309,8 +340,7 @@ mod tests {
         let text =
             br#"{"name":"a","type":"ui","registryDependencies":["http://localhost/b.json"]}"#;
         let is_allowed = |is_from_loopback| {
-            let (item, hash) = (Item::parse(text, "a").unwrap(), Hash::of(text));
-            let download = Download { item, hash, origin: String::new(), is_from_loopback };
+            let download = Download { is_from_loopback, ..Download::local(text, "a").unwrap() };
             session.needs_of(&Address::named("@acme", "a"), &download).is_ok()
         };
         assert_eq!([None, Some(true), Some(false)].map(is_allowed), [true, true, false]);

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use camino::Utf8PathBuf;
 use indexmap::IndexMap;
-use reqwest::StatusCode;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 use url::Url;
@@ -16,9 +15,13 @@ use crate::credentials::OriginFile;
 use crate::endpoint::{Endpoint, Place};
 use crate::http::{Arriving, Network, is_loopback};
 use crate::item::parse_json;
+use crate::pins::Pins;
 use crate::url_secrets::UrlSecrets;
 use crate::variables::DotEnv;
-use crate::{Address, Cache, Caller, Freshness, Index, Item, SHADCN, STARTER, WENSITY, starter};
+use crate::{
+    Address, Cache, Caller, Index, Item, Revision, SHADCN, STARTER, SourceReader, WENSITY,
+    is_item_name, starter,
+};
 
 pub(crate) const BUILT_IN: [&str; 3] = [WENSITY, STARTER, SHADCN];
 
@@ -28,7 +31,7 @@ pub struct Registries(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
     pub network: Network,
-    indexes: Cache<(Arc<Index>, Option<String>)>,
+    pub indexes: Cache<(Arc<Index>, Option<String>)>,
     shadcn_files: Cache<Arc<Value>>,
     pub accepted_tokens: Cache<()>,
 }
@@ -54,15 +57,30 @@ pub struct Download {
     pub hash: Hash,
     /// An origin, a path from the project, or `embedded`.
     pub origin: String,
+    /// For an item of a git repository.
+    pub revision: Option<Revision>,
     /// `None` for a local file, and for the starter.
     pub(crate) is_from_loopback: Option<bool>,
+    /// The names of the dependencies that are known to be in the item's own registry, by how it spells them.
+    pub(crate) siblings: HashMap<String, String>,
 }
 
 impl Download {
     /// An item that is at hand on this machine. `origin` names it in errors too.
     pub fn local(json: &[u8], origin: &str) -> Result<Self> {
-        let item = Item::parse(json, origin)?;
-        Ok(Self { item, hash: Hash::of(json), origin: origin.to_owned(), is_from_loopback: None })
+        Ok(Self::new(Item::parse(json, origin)?, Hash::of(json), origin))
+    }
+
+    fn new(item: Item, hash: Hash, origin: &str) -> Self {
+        let origin = origin.to_owned();
+        Self {
+            item,
+            hash,
+            origin,
+            revision: None,
+            is_from_loopback: None,
+            siblings: HashMap::new(),
+        }
     }
 }
 
@@ -77,6 +95,8 @@ pub struct Session {
     pub(crate) dot_env: OnceLock<DotEnv>,
     pub(crate) discovered: Mutex<BTreeMap<String, String>>,
     pub(crate) url_secrets: Mutex<UrlSecrets>,
+    pub(crate) pins: Mutex<Pins>,
+    pub(crate) source_reader: Option<Arc<dyn SourceReader>>,
     downloads: Mutex<HashMap<Address, Downloaded>>,
 }
 
@@ -104,36 +124,14 @@ impl Registries {
             dot_env,
             discovered,
             url_secrets: Mutex::default(),
+            pins: Mutex::default(),
+            source_reader: None,
             downloads,
         }
     }
 }
 
 impl Session {
-    /// What a person or an agent typed. An agent may name only items of configured registries.
-    pub fn address(&self, text: &str) -> Result<Address> {
-        let address = Address::parse(text, &self.config.default_registry, &self.caller.directory)?;
-        if !self.caller.permissions().may_fetch_any_address && address.namespace().is_none() {
-            return Err(Error::new(Code::InvalidInput, "tools take items of configured registries, never a URL or a path")
-                .hint("name an item like `@starter/button`; a person can add a registry to `registries` in `components.json`"));
-        }
-        Ok(self.by_name_if_known(address))
-    }
-
-    /// A URL into a known registry is that registry's item, so that it is installed once.
-    pub(crate) fn by_name_if_known(&self, address: Address) -> Address {
-        let Address::Url(url) = &address else { return address };
-        let named = self.namespaces().into_iter().find_map(|namespace| {
-            let template = self.known_template(&namespace).ok()??;
-            let id = format!("{namespace}/{}", template.name_in(url, &self.config.style)?);
-            // A name with a slash in it is more likely another style, or another registry on the same host.
-            Address::parse(&id, SHADCN, &self.config.directory)
-                .ok()
-                .filter(|_| id.matches('/').count() == 1)
-        });
-        named.unwrap_or(address)
-    }
-
     /// The built-in registries, then the configured ones.
     pub fn namespaces(&self) -> Vec<String> {
         let configured = self
@@ -179,12 +177,10 @@ impl Session {
             if namespace == STARTER {
                 self.known_template(namespace)?;
                 let (item, hash) = starter::item(name).ok_or_else(unknown)?;
-                return Ok(Download {
-                    item,
-                    hash,
-                    origin: "embedded".to_owned(),
-                    is_from_loopback: None,
-                });
+                return Ok(Download::new(item, hash, "embedded"));
+            }
+            if let Some(source) = self.source(namespace)? {
+                return self.download_from(source, address, name).await?.ok_or_else(unknown);
             }
             self.ensure_may_ask_for(namespace, name).await?;
         }
@@ -194,55 +190,27 @@ impl Session {
             .await?
             .ok_or_else(unknown)?
             .body;
-        let is_from_loopback = match &endpoint.place {
-            Place::Remote { url, .. } => Some(is_loopback(url)),
-            Place::Local(_) => None,
-        };
-        Ok(Download {
-            item: Item::parse(&bytes, &endpoint.shown)?,
-            hash: Hash::of(bytes),
-            origin: endpoint.shown_origin().to_owned(),
-            is_from_loopback,
-        })
+        let item = Item::parse(&bytes, &endpoint.shown)?;
+        let mut download = Download::new(item, Hash::of(bytes), endpoint.shown_origin());
+        match &endpoint.place {
+            Place::Remote { url, .. } => download.is_from_loopback = Some(is_loopback(url)),
+            Place::Local(_) => download.siblings = self.files_beside(address, &download.item).await,
+        }
+        Ok(download)
     }
 
-    pub async fn index(&self, namespace: &str, freshness: Freshness) -> Result<Arc<Index>> {
-        if namespace == STARTER {
-            return self.known_template(namespace).map(|_| starter::index());
-        }
-        let endpoint = self.endpoint(namespace, "registry").await?;
-        let is_cached = freshness == Freshness::Cached && endpoint.origin().is_some();
-        let life = if is_cached { self.caller.index_life() } else { Duration::ZERO };
-        let fetch = |stale: Option<(Arc<Index>, Option<String>)>| async {
-            let etag = stale.as_ref().and_then(|(_, etag)| etag.as_deref());
-            let reply = self
-                .fetch(&endpoint, Some(namespace), limits::INDEX_BYTES, etag)
-                .await?
-                .ok_or_else(|| {
-                    Error::new(
-                        Code::RegistryInvalid,
-                        format!("{namespace} has no index at `{}`", endpoint.shown),
-                    )
-                    .hint(format!(
-                        "without one its items cannot be listed or searched, but `wensity add {namespace}/NAME` works"
-                    ))
-                })?;
-            if let Some((index, etag)) = stale.filter(|(index, _)| {
-                reply.status == StatusCode::NOT_MODIFIED || index.hash == Hash::of(&reply.body)
-            }) {
-                return Ok((index, reply.etag.or(etag)));
+    /// The bare dependencies of an item on this machine that lie beside it, as in a copy of shadcn's registry.
+    async fn files_beside(&self, address: &Address, item: &Item) -> HashMap<String, String> {
+        let mut found = HashMap::new();
+        for name in item.registry_dependencies.iter().filter(|name| is_item_name(name)) {
+            if let Some(sibling) = address.sibling(name).filter(|it| it != address)
+                && let Ok(Endpoint { place: Place::Local(path), .. }) = self.locate(&sibling).await
+                && path.is_file()
+            {
+                found.insert(name.clone(), name.clone());
             }
-            let shown = endpoint.shown.clone();
-            let parsed =
-                tokio::task::spawn_blocking(move || Index::parse(&reply.body, &shown)).await;
-            Ok((
-                Arc::new(
-                    parsed.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))?,
-                ),
-                reply.etag,
-            ))
-        };
-        Ok(self.shared.indexes.get(self.key_of(&endpoint)?, life, fetch).await?.0)
+        }
+        found
     }
 
     /// A file beside `@shadcn`'s items, such as `colors/neutral.json`; `null` if there is none.
@@ -263,8 +231,12 @@ impl Session {
     /// Under what key, and for how long, to keep what is learnt from an item. Callers with other credentials
     /// get other keys.
     pub async fn metadata_caching(&self, address: &Address) -> Result<(Hash, Duration)> {
-        if address.namespace() == Some(STARTER) {
-            return Ok((Hash::of(self.id(address)), Duration::ZERO));
+        let namespace = address.namespace().unwrap_or_default();
+        if namespace == STARTER || self.source(namespace)?.is_some() {
+            return Ok((
+                Hash::of(format!("{address:?} {}", self.config.directory)),
+                Duration::ZERO,
+            ));
         }
         let endpoint = self.locate(address).await?;
         let is_kept =

@@ -8,7 +8,10 @@ use wensity_base::{Code, Error, Result, dotenv, limits};
 use crate::Caller;
 use crate::caller::TOKEN;
 
-/// The project's own `.env.local` and `.env`. Nothing in them is expanded, or `A=$SECRET` would get past the grants.
+/// Those that shadcn reads. Of two that set a variable, the later one counts.
+const FILES: [&str; 4] = [".env", ".env.development", ".env.development.local", ".env.local"];
+
+/// The project's own env files. Nothing in them is expanded, or `A=$SECRET` would get past the grants.
 #[derive(Default)]
 pub(crate) struct DotEnv {
     /// With each value, whether its file is a symlink, which a clone can point at any of the user's files.
@@ -18,7 +21,7 @@ pub(crate) struct DotEnv {
 impl DotEnv {
     pub(crate) fn read(directory: &Utf8Path) -> Self {
         let mut values = HashMap::new();
-        for path in [".env", ".env.local"].map(|name| directory.join(name)) {
+        for path in FILES.map(|name| directory.join(name)) {
             let is_readable = path
                 .metadata()
                 .is_ok_and(|file| file.is_file() && file.len() <= limits::CONFIG_BYTES.max as u64);

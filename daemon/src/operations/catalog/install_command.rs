@@ -29,8 +29,7 @@ pub(crate) async fn run(call: Arc<Call>, request: InstallCommandRequest) -> Resu
     let scope = CallScope::of(&call).await?;
     let session = &scope.registries;
     let reader = stand_in::reader(&call, &scope);
-    let addresses =
-        request.items.iter().map(|item| session.address(item)).collect::<Result<Vec<_>>>()?;
+    let addresses = session.addresses(&request.items).await?;
     let sources = download::all(&call, &reader, session, &addresses, None);
     let sources = call.unless_abandoned(super::suggesting(&call, sources)).await?;
     reader.read(move |context| commands(context, &sources, manager)).await
@@ -73,7 +72,13 @@ fn commands(
         requested: item.role == Role::Requested,
     });
     Ok(InstallCommand {
-        command: line(context, asked, &requested.map(|item| item.id.clone()).collect::<Vec<_>>())?,
+        command: line(
+            context,
+            asked,
+            &requested
+                .map(|item| item.address.id_with_ref(&context.location.dir))
+                .collect::<Vec<_>>(),
+        )?,
         package_manager: manager.name().to_owned(),
         items: resolved.collect(),
         packages,

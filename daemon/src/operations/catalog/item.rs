@@ -32,7 +32,7 @@ async fn docs_for(call: &Call, item: &str) -> Result<ItemDocs> {
     let scope = CallScope::of(call).await?;
     let session = &scope.registries;
     let installed = installed_ids(&scope).await;
-    let address = session.address(item)?;
+    let address = session.addresses(&[item.to_owned()]).await?.remove(0);
     let is_installed = installed.contains(&session.id(&address));
     let (source, life) = session.metadata_caching(&address).await?;
     // Import paths follow from the project's settings, and from where an install has put the item.
@@ -45,9 +45,10 @@ async fn docs_for(call: &Call, item: &str) -> Result<ItemDocs> {
     };
     docs.id = session.id(&address);
     docs.installed = is_installed;
+    let typed = address.id_with_ref(&session.config.directory);
     stand_in::reader(call, &scope)
         .read(move |context| {
-            docs.install_command = install_command::line(context, None, &[docs.id.clone()])?;
+            docs.install_command = install_command::line(context, None, &[typed])?;
             if is_installed && is_edited(context, &docs.id) {
                 let warning = "your copy has been edited, and these are the registry's props";
                 docs.warnings.push(format!("{warning}; `wensity diff` shows the edits"));
@@ -134,7 +135,7 @@ async fn listed_item(session: &Session, address: &Address, names: &[String]) -> 
     for namespace in address.namespace().into_iter().chain([SHADCN]) {
         let Ok(index) = session.index(namespace, Freshness::Cached).await else { continue };
         if let Some(name) = names.iter().find(|name| index.get(name).is_some()) {
-            return Some(format!("{namespace}/{name}"));
+            return Some(Address::named(namespace, name).id_with_ref(&session.config.directory));
         }
     }
     None

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use wensity_base::{Code, Error, Result, limits, suggest};
-use wensity_catalog::{Entry, Filter, Hit, Page, Search};
+use wensity_catalog::{Entry, Filter, Hit, Page, Place, Search};
 use wensity_proto::v1::{SearchHit, SearchRequest, SearchResults};
-use wensity_registry::{Address, Freshness, Index, SHADCN, Session, check_namespace};
+use wensity_registry::{Address, Freshness, GitHub, Index, SHADCN, Session, split_ref};
 
 use super::{access_label, category, installed_ids, package_name, tier};
 use crate::call::{Call, blocking};
@@ -20,6 +20,16 @@ struct Shelf {
     namespace: String,
     listing: Arc<Index>,
     index: Arc<wensity_catalog::Index>,
+    /// The registry's server has searched, and the entries are its matches, the best first.
+    is_ranked: bool,
+}
+
+/// What to ask of a registry.
+#[derive(Clone, Copy)]
+struct Inquiry<'a> {
+    freshness: Freshness,
+    /// The query and how many matches are wanted, for a server that searches by itself.
+    query: Option<(&'a str, usize)>,
 }
 
 pub(crate) async fn run(call: Arc<Call>, request: SearchRequest) -> Result<SearchResults> {
@@ -44,7 +54,9 @@ pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<Sear
     {
         (request.registry, request.query) = (Some(namespace.to_owned()), Some(name.to_owned()));
     }
-    let (shelves, mut warnings) = shelves(call, &scope, &installed, &request).await?;
+    let advice = take_registry_from_query(&mut request, &installed);
+    let (shelves, mut warnings) = shelves(call, &scope, &installed, &request, limit).await?;
+    warnings.extend(advice.filter(|_| call.permissions().may_fetch_any_address));
     if let Some(reader) = &scope.reader
         && scope.registries.config.registries.is_empty()
         && given(&request.registry).is_none()
@@ -73,9 +85,9 @@ pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<Sear
     }
     let result = |hit: &Hit| {
         let entry = entry(hit);
-        let id = format!("{}/{}", shelves[hit.place.index].namespace, entry.name);
+        let id = typed_id(&scope.registries, &shelves[hit.place.index].namespace, &entry.name);
         SearchHit {
-            installed: installed.contains(&id),
+            installed: installed.contains(split_ref(&id).0),
             id,
             name: entry.name.clone(),
             title: entry.title.clone(),
@@ -98,6 +110,39 @@ pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<Sear
     })
 }
 
+/// A query that starts with an index's URL, or with a repository that items are installed from, searches that. Words
+/// like `ui/ux` look like a repository too, so for any other this only gives advice.
+fn take_registry_from_query(
+    request: &mut SearchRequest,
+    installed: &BTreeSet<String>,
+) -> Option<String> {
+    let query = given(&request.query).filter(|_| given(&request.registry).is_none())?;
+    let (first, rest) = query.split_once(' ').unwrap_or((query, ""));
+    let is_known = |github: GitHub<'_>| {
+        let start = format!("{}/", github.repository);
+        github.reference.is_some() || installed.iter().any(|id| id.starts_with(&start))
+    };
+    match GitHub::parse(first) {
+        Some(github) if !is_known(github) => {
+            return Some(format!(
+                "`{first}` was taken for words; `--registry {first}` searches the repository of that name"
+            ));
+        }
+        None if !first.contains("://") => {}
+        _ => (request.registry, request.query) = (Some(first.to_owned()), Some(rest.to_owned())),
+    }
+    None
+}
+
+/// What `add` takes for the item `name` of `registry`.
+fn typed_id(session: &Session, registry: &str, name: &str) -> String {
+    if registry.starts_with('@') {
+        return format!("{registry}/{name}");
+    }
+    let address = session.listed_item(registry, name);
+    address.map_or_else(|_| name.to_owned(), |it| it.id_with_ref(&session.config.directory))
+}
+
 /// Models often spell "left out" as an empty string.
 fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().map(str::trim).filter(|value| !value.is_empty())
@@ -109,14 +154,22 @@ async fn shelves(
     scope: &CallScope,
     installed: &BTreeSet<String>,
     request: &SearchRequest,
+    limit: u32,
 ) -> Result<(Vec<Shelf>, Vec<String>)> {
     let freshness = if request.refresh { Freshness::Refresh } else { Freshness::Cached };
+    let filters =
+        [&request.kind, &request.category, &request.tag, &request.tier, &request.dependency];
+    // The filters are ours, so with one it takes all of a server's matches to fill a page.
+    let is_filtered = filters.into_iter().any(|filter| given(filter).is_some());
+    let count =
+        if is_filtered { u32::MAX } else { limit.saturating_add(request.offset.unwrap_or(0)) };
+    let query = given(&request.query).filter(|_| given(&request.similar_to).is_none());
+    let inquiry = Inquiry { freshness, query: query.map(|query| (query, count as usize)) };
     let session = &scope.registries;
     if let Some(name) = given(&request.registry) {
-        let namespace = format!("@{}", name.strip_prefix('@').unwrap_or(name));
-        check_namespace(&namespace)?;
+        let namespace = session.registry(name)?;
         let shelf = asking_for_trust(call, || async {
-            shelf(call, &CallScope::of(call).await?.registries, &namespace, freshness).await
+            shelf(call, &CallScope::of(call).await?.registries, &namespace, inquiry).await
         });
         return Ok((vec![shelf.await?], Vec::new()));
     }
@@ -127,8 +180,7 @@ async fn shelves(
     }
     namespaces.sort_by_key(|namespace| *namespace != session.config.default_registry);
     let outcomes =
-        join_all(namespaces.iter().map(|namespace| shelf(call, session, namespace, freshness)))
-            .await;
+        join_all(namespaces.iter().map(|namespace| shelf(call, session, namespace, inquiry))).await;
     let mut shelves = Vec::new();
     let mut warnings = Vec::new();
     for (namespace, outcome) in namespaces.iter().zip(outcomes) {
@@ -144,9 +196,15 @@ async fn shelf(
     call: &Call,
     session: &Session,
     namespace: &str,
-    freshness: Freshness,
+    Inquiry { freshness, query }: Inquiry<'_>,
 ) -> Result<Shelf> {
-    let listing = session.index(namespace, freshness).await?;
+    let listing = match query {
+        Some((query, count)) => {
+            session.matches_or_index(namespace, freshness, query, count).await?
+        }
+        None => session.index(namespace, freshness).await?,
+    };
+    let is_ranked = query.is_some() && listing.pagination.is_some();
     let build = |_| {
         let listing = listing.clone();
         blocking(move || {
@@ -156,7 +214,7 @@ async fn shelf(
         })
     };
     let index = call.daemon.catalog.indexes.get(listing.hash, Duration::MAX, build).await?;
-    Ok(Shelf { namespace: namespace.to_owned(), listing, index })
+    Ok(Shelf { namespace: namespace.to_owned(), listing, index, is_ranked })
 }
 
 fn searchable(entry: &wensity_registry::Entry) -> Entry {
@@ -179,7 +237,9 @@ async fn model(call: &Call, session: &Session, item: &str) -> Result<(Shelf, usi
         return Err(Error::new(Code::InvalidInput, "only an item of a registry has similar ones")
             .hint("name one like `@starter/dialog`"));
     };
-    let shelf = shelf(call, session, namespace, Freshness::Cached).await?;
+    let shelf =
+        shelf(call, session, namespace, Inquiry { freshness: Freshness::Cached, query: None })
+            .await?;
     match shelf.index.position(name) {
         Some(entry) => Ok((shelf, entry)),
         None => Err(session
@@ -212,7 +272,10 @@ fn rank(
         offset: request.offset.unwrap_or(0) as usize,
         limit: limit as usize,
     };
-    let page = wensity_catalog::search(&indexes, &search);
+    let page = match shelves.iter().any(|shelf| shelf.is_ranked) {
+        true => with_servers_matches(shelves, &search),
+        false => wensity_catalog::search(&indexes, &search),
+    };
     let message = match page.total {
         _ if !page.hits.is_empty() => None,
         0 => Some(unknown_filter(&indexes, &filter).unwrap_or_else(|| {
@@ -221,6 +284,46 @@ fn rank(
         total => Some(format!("The offset is past the last of the {total} results.")),
     };
     (page, message)
+}
+
+/// A server's scores cannot be compared with ours, so its matches and ours take turns, each in its own order.
+fn with_servers_matches(shelves: &[Shelf], search: &Search<'_>) -> Page {
+    let (ranked, plain): (Vec<usize>, Vec<usize>) =
+        (0..shelves.len()).partition(|at| shelves[*at].is_ranked);
+    let indexes: Vec<&wensity_catalog::Index> =
+        plain.iter().map(|at| &*shelves[*at].index).collect();
+    let limit = search.offset.saturating_add(search.limit);
+    let Page { hits, mut total } =
+        wensity_catalog::search(&indexes, &Search { offset: 0, limit, ..*search });
+    let of_shelf =
+        |hit: Hit| Hit { place: Place { index: plain[hit.place.index], ..hit.place }, ..hit };
+    let mut turns: Vec<(usize, Hit)> = hits.into_iter().map(of_shelf).enumerate().collect();
+    for index in ranked {
+        let Shelf { listing, index: matches, .. } = &shelves[index];
+        let admitted =
+            matches.entries().iter().enumerate().filter(|(_, it)| search.filter.admits(it));
+        let before = turns.len();
+        turns.extend(
+            admitted
+                .map(|(entry, _)| Hit { place: Place { index, entry }, score: 0.0 })
+                .enumerate(),
+        );
+        let unsent = listing
+            .pagination
+            .filter(|it| it.has_more)
+            .map(|it| it.total.saturating_sub(listing.entries.len()));
+        total += turns.len() - before + unsent.unwrap_or(0);
+    }
+    turns.sort_by_key(|(turn, hit)| (*turn, hit.place.index));
+    Page {
+        hits: turns
+            .into_iter()
+            .map(|(_, hit)| hit)
+            .skip(search.offset)
+            .take(search.limit)
+            .collect(),
+        total,
+    }
 }
 
 /// Where a filter is to blame for an empty result, the values that it could have had.

@@ -18,8 +18,7 @@ pub(crate) async fn view(call: Arc<Call>, request: ViewRequest) -> Result<Viewed
     limits::PLAN_ITEMS.check(request.items.len(), "this request")?;
     let download = || async {
         let session = CallScope::of(&call).await?.registries;
-        let addresses =
-            request.items.iter().map(|item| session.address(item)).collect::<Result<Vec<_>>>()?;
+        let addresses = session.addresses(&request.items).await?;
         let items = session.resolve(&addresses).await?;
         let asked = items.into_iter().filter(|item| item.role == wensity_registry::Role::Requested);
         Ok(asked.map(|it| viewed(it.id.clone(), &it.download.item)).collect())

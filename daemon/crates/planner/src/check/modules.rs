@@ -5,14 +5,13 @@ use std::rc::Rc;
 use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashSet;
 use wensity_base::{RelPath, paths};
-use wensity_project::{Package, Project, find_script, without_script_extension};
+use wensity_project::{Package, Project, find_script, is_given, without_script_extension};
 use wensity_source::script::is_script;
 use wensity_source::summary::Feature;
 use wensity_source::survey::Props;
 
 use super::{Cause, Checker, Fault};
 use crate::imports::from_root;
-use crate::packages::is_given;
 
 /// What TypeScript, a bundler or Metro tries after the usual extensions.
 const OTHER_ENDINGS: &str = ".d.ts /index.d.ts .mjs .mts .cjs .cts .json .mdx .vue /index.mjs \

@@ -1,8 +1,8 @@
 //! One item of a plan, with its record before and after.
 
 use wensity_base::{Hash, ItemId, RelPath};
-use wensity_project::record::ItemRecord;
-use wensity_registry::{Item, Role};
+use wensity_project::record::{GitRevision, ItemRecord};
+use wensity_registry::{Item, Revision, Role};
 use wensity_source::text::normalize;
 
 use super::helper;
@@ -35,6 +35,7 @@ impl<'a> Job<'a> {
         let hash = content_hash(&download.item);
         let old = snapshot.items().get(&item.id).cloned();
         let mut new = ItemRecord::new(download.origin.clone(), hash);
+        new.git = download.revision.as_ref().map(|it| recorded_revision(it, old.as_ref(), hash));
         match (&old, mode) {
             (None, _) => {}
             // An `add` takes nothing away, so it builds on the whole record.
@@ -80,6 +81,16 @@ impl<'a> Job<'a> {
             self.new.hash = old.hash;
         }
     }
+}
+
+/// An item that a branch's new commits left as it was keeps its commit, so that they do not change the lockfile.
+fn recorded_revision(revision: &Revision, old: Option<&ItemRecord>, hash: Hash) -> GitRevision {
+    let unchanged =
+        old.filter(|old| old.hash == hash && !revision.is_tag).and_then(|it| it.git.clone());
+    unchanged.filter(|old| old.reference == revision.reference).unwrap_or_else(|| GitRevision {
+        reference: revision.reference.clone(),
+        commit: revision.commit.clone(),
+    })
 }
 
 /// The `cn` file belongs to the user once written, so an update leaves it alone, and the packages that it imports.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Result, paths};
-use wensity_project::Package;
 use wensity_project::record::{ItemRecord, Ownership};
+use wensity_project::{Package, is_framework, is_given};
 use wensity_registry::SHADCN;
 use wensity_source::script::{UNIFIED_RADIX, icon_packages, is_radix_primitive};
 
 use super::{Job, fonts};
 use crate::builder::PlanBuilder;
 use crate::imports::imports_package;
-use crate::packages::{Section, Spec, is_given};
+use crate::packages::{Section, Spec};
 
 /// Items count on `shadcn init` for these, and so leave them undeclared.
 const ASSUMED: [&str; 7] = [
@@ -27,8 +27,6 @@ const ASSUMED: [&str; 7] = [
 ];
 const ICON_LIBRARIES: [&str; 6] =
     ["lucide", "radix", "tabler", "hugeicons", "phosphor", "remixicon"];
-/// An item cannot bring these: a project is built on them or it is not.
-const FRAMEWORKS: [&str; 6] = ["react", "react-dom", "react-native", "next", "expo", "astro"];
 
 pub(super) fn record(
     plan: &PlanBuilder<'_>,
@@ -56,7 +54,7 @@ pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<(
     let is_assumed = |name: &str| {
         // shadcn's own items import nothing that is not on npm, and some count on their dependencies' packages.
         let is_shadcns = job.item.resolved.address.namespace() == Some(SHADCN)
-            && !FRAMEWORKS.contains(&name)
+            && !is_framework(name)
             && !is_given(name)
             && Spec::parse(name).is_ok_and(|spec| !spec.is_unpublished());
         is_shadcns

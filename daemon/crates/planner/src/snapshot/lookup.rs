@@ -1,6 +1,7 @@
 //! From a name that someone typed to an installed item.
 
 use wensity_base::{Code, Error, ItemId, Result, suggest};
+use wensity_registry::split_ref;
 
 use super::Snapshot;
 
@@ -10,6 +11,7 @@ impl Snapshot<'_> {
     /// A bare name means the default registry's item, or else the only installed one of that name.
     pub(crate) fn find_installed(&self, name: &str) -> Result<ItemId> {
         let name = name.trim();
+        let name = if self.items().contains_key(name) { name } else { split_ref(name).0 };
         let items = self.items();
         let default = format!("{}/{name}", self.project.default_registry());
         let spellings = [name.to_owned(), default, format!("./{name}")].map(ItemId::new);

@@ -33,10 +33,9 @@ impl Clients {
         let no_proxy = caller.proxy_var("NO_PROXY");
         // reqwest matches `*` against names, and not against IP addresses.
         let is_direct = no_proxy.is_some_and(|list| list.split(',').any(|host| host.trim() == "*"));
-        let proxy = caller
-            .proxy_var(if is_https { "HTTPS_PROXY" } else { "HTTP_PROXY" })
-            .filter(|_| !is_direct);
-        let needs_tls = is_https || proxy.is_some_and(|proxy| proxy.starts_with("https:"));
+        let own = || caller.proxy_var(if is_https { "HTTPS_PROXY" } else { "HTTP_PROXY" });
+        let proxy = socks_proxy(caller).or_else(|| own().map(str::to_owned)).filter(|_| !is_direct);
+        let needs_tls = is_https || proxy.as_ref().is_some_and(|it| it.starts_with("https:"));
         let roots = |name| {
             let path = caller.path_var(name).filter(|_| needs_tls)?;
             let changed = path.metadata().and_then(|file| file.modified()).ok();
@@ -44,7 +43,7 @@ impl Clients {
         };
         let settings = Settings {
             needs_tls,
-            proxy: proxy.map(str::to_owned),
+            proxy,
             no_proxy: no_proxy.map(str::to_owned),
             only_roots: roots("SSL_CERT_FILE"),
             extra_roots: roots("NODE_EXTRA_CA_CERTS"),
@@ -62,6 +61,15 @@ impl Clients {
     }
 }
 
+/// As for shadcn, `ALL_PROXY` counts only if it is a SOCKS proxy, which then comes first and looks up the names.
+fn socks_proxy(caller: &Caller) -> Option<String> {
+    match caller.proxy_var("ALL_PROXY")?.split_once("://")? {
+        ("socks" | "socks5" | "socks5h", address) => Some(format!("socks5h://{address}")),
+        ("socks4" | "socks4a", address) => Some(format!("socks4a://{address}")),
+        _ => None,
+    }
+}
+
 fn build(settings: &Settings) -> Result<Client> {
     #[expect(deprecated, reason = "the post-quantum provider needs cmake and a far longer build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -72,7 +80,10 @@ fn build(settings: &Settings) -> Result<Client> {
         .pool_idle_timeout(IDLE_CONNECTION_LIFE);
     if let Some(proxy) = &settings.proxy {
         let proxy = Proxy::all(proxy).map_err(|_| {
-            invalid("the proxy's address is not a URL", "`HTTPS_PROXY` and `HTTP_PROXY`")
+            invalid(
+                "the proxy's address is not a URL",
+                "`HTTPS_PROXY`, `HTTP_PROXY` and `ALL_PROXY`",
+            )
         })?;
         builder = builder
             .proxy(proxy.no_proxy(settings.no_proxy.as_deref().and_then(NoProxy::from_string)));

@@ -21,6 +21,8 @@ use self::urls::may_redirect;
 pub(crate) use self::urls::{check_url, is_loopback};
 use crate::Caller;
 
+/// As shadcn asks, since a registry may serve a page and an item at one address.
+const ACCEPTED: &str = "application/vnd.shadcn.v1+json, application/json;q=0.9";
 const ATTEMPTS: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
@@ -124,7 +126,7 @@ impl Network {
         for _ in 0..=MAX_REDIRECTS {
             let client = self.clients.get(request.caller, &url).map_err(Failure::Final)?;
             let name = request.caller.client_name();
-            let mut builder = client.get(url.clone()).header(header::ACCEPT, "application/json");
+            let mut builder = client.get(url.clone()).header(header::ACCEPT, ACCEPTED);
             builder = builder.header(
                 header::USER_AGENT,
                 format!("wensity-{name}/{}", env!("CARGO_PKG_VERSION")),
