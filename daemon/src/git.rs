@@ -1,6 +1,6 @@
 //! Lets blocking work on a worker have the client run git.
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use camino::Utf8PathBuf;
 use tokio::sync::{mpsc, oneshot};
@@ -9,10 +9,21 @@ use wensity_git::{Access, Cache, Command, Failure, Git};
 use wensity_proto::v1::{GitAccess, GitCommand};
 
 use crate::call::{Call, blocking};
+use crate::state::unpoisoned;
 
 /// What git and ssh say when they would have asked for something.
-const NEEDS_A_PERSON: [&str; 3] =
+pub(crate) const NEEDS_A_PERSON: [&str; 3] =
     ["terminal prompts disabled", "Permission denied (", "Host key verification failed"];
+
+/// Makes `GH_TOKEN` or `GITHUB_TOKEN` the one answer when GitHub asks for credentials. git goes by the address that it
+/// really contacts, so no other host is offered the token. The first setting puts the user's own helpers aside, since
+/// git would hand them the token to keep. The shell reads the variable, so the token is in no argument.
+const GITHUB_TOKEN_SETTINGS: [&str; 4] = [
+    "-c",
+    "credential.https://github.com.helper=",
+    "-c",
+    r#"credential.https://github.com.helper=!f() { test "$1" != get || printf 'username=x-access-token\npassword=%s\n' "${GH_TOKEN:-$GITHUB_TOKEN}"; }; f"#,
+];
 
 enum Request {
     Run(Command, oneshot::Sender<Result<Vec<u8>, Failure>>),
@@ -21,7 +32,7 @@ enum Request {
 
 struct Relay {
     requests: mpsc::UnboundedSender<Request>,
-    last_progress: RefCell<String>,
+    last_progress: Mutex<String>,
 }
 
 impl Git for Relay {
@@ -32,7 +43,7 @@ impl Git for Relay {
     }
 
     fn progress(&self, text: &str) -> Result<(), Failure> {
-        if self.last_progress.replace(text.to_owned()) != text {
+        if std::mem::replace(&mut *unpoisoned(&self.last_progress), text.to_owned()) != text {
             let _ = self.requests.send(Request::Progress(text.to_owned()));
         }
         if self.requests.is_closed() { Err(Failure::Abandoned) } else { Ok(()) }
@@ -44,7 +55,7 @@ pub(crate) async fn with_git<T: Send + 'static>(
     work: impl FnOnce(&dyn Git) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let (requests, mut received) = mpsc::unbounded_channel();
-    let working = blocking(move || work(&Relay { requests, last_progress: RefCell::default() }));
+    let working = blocking(move || work(&Relay { requests, last_progress: Mutex::default() }));
     let relaying = async {
         while let Some(request) = received.recv().await {
             match request {
@@ -74,7 +85,19 @@ async fn run(call: &Call, command: Command) -> Result<Vec<u8>, Failure> {
     if command.access == Access::Local {
         return call.run_git(with_access(GitAccess::Unspecified)).await;
     }
-    match call.run_git(with_access(GitAccess::Remote)).await {
+    let mut first = with_access(GitAccess::Remote);
+    let has_token = call.env("GH_TOKEN").or(call.env("GITHUB_TOKEN")).is_some();
+    if has_token {
+        first.arguments.splice(..0, GITHUB_TOKEN_SETTINGS.map(str::to_owned));
+    }
+    let mut result = call.run_git(first).await;
+    // A CI job's token may open only its own repository, where the user's helper opens others.
+    if has_token
+        && matches!(&result, Err(Failure::Failed(stderr)) if stderr.contains("https://github.com"))
+    {
+        result = call.run_git(with_access(GitAccess::Remote)).await;
+    }
+    match result {
         Err(Failure::Failed(stderr))
             if call.can_ask() && NEEDS_A_PERSON.iter().any(|words| stderr.contains(words)) =>
         {

@@ -14,7 +14,7 @@ const SETTINGS: [&str; 8] = [
     "log.mailmap=false",
 ];
 
-pub trait Git {
+pub trait Git: Sync {
     /// The command's stdout.
     fn run(&self, command: Command) -> Result<Vec<u8>, Failure>;
 

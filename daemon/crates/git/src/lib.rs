@@ -8,9 +8,12 @@ mod mirror;
 mod objects;
 mod published;
 mod remote;
+mod tags;
+mod tree;
 
 pub use checkout::Checkout;
 pub use command::{Access, Command, Failure, Git};
 pub use mirror::Cache;
 pub use published::{History, Version, Wanted, name_of, published_history};
 pub use remote::Remote;
+pub use tree::{Tree, TreeFailure, TreeFile};

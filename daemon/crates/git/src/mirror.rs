@@ -1,9 +1,10 @@
-//! A bare partial clone of a repository's default branch, in the user's cache folder.
+//! A bare partial clone of a repository, in the user's cache folder.
 //!
 //! ```text
 //! git/HASH.lock          held by whoever uses the clone
 //! git/HASH/state.json    written last, so a folder without it is an unfinished clone
 //! git/HASH/repository    commits and trees, and the blobs that were asked for
+//! git/HASH-tips/         the same for the clone of single commits
 //! ```
 //!
 //! The clone's settings name no remote. Each fetch is given the address, so no credential is stored, and no other
@@ -53,6 +54,15 @@ struct State {
     fetched_at: i64,
 }
 
+/// Installing needs one commit, and should not wait for a long history. So a repository has a clone of each kind.
+#[derive(Clone, Copy)]
+pub(crate) enum Extent {
+    /// The default branch, back to its first commit.
+    History,
+    /// Any commits, each without its parents.
+    Tips,
+}
+
 pub(crate) struct Mirror<'a> {
     git: &'a dyn Git,
     remote: &'a Remote,
@@ -73,9 +83,14 @@ impl<'a> Mirror<'a> {
         git: &'a dyn Git,
         cache: &Cache,
         remote: &'a Remote,
+        extent: Extent,
     ) -> Result<Self, Failure> {
         DirBuilder::new().recursive(true).mode(0o700).create(&cache.directory)?;
-        let directory = cache.directory.join(&Hash::of(remote.shown()).to_string()[..32]);
+        let hash = &Hash::of(remote.shown()).to_string()[..32];
+        let directory = cache.directory.join(match extent {
+            Extent::History => hash.to_owned(),
+            Extent::Tips => format!("{hash}-tips"),
+        });
         let lock = File::create(directory.with_extension("lock"))?;
         // On a file system without locks, git's own still protect the objects.
         while let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -107,16 +122,56 @@ impl<'a> Mirror<'a> {
         })
     }
 
+    /// Creates a clone of [`Extent::Tips`], unless there is one. True if there was.
+    pub(crate) fn prepare_for_tips(&self) -> Result<bool, Failure> {
+        let exists = self.read(STATE).is_some();
+        if !exists {
+            self.create()?;
+            self.write(STATE, &format!("{{\"version\":{FORMAT}}}"))?;
+        }
+        Ok(exists)
+    }
+
+    /// Whether git can read every commit and tree of the clone.
+    pub(crate) fn is_sound(&self) -> bool {
+        let walk = ["rev-list", "--quiet", "--objects", "--filter=blob:none", "--all"];
+        self.git.run(self.command().args(walk)).is_ok()
+    }
+
+    /// The repository's branches and tags, as `git ls-remote` prints them.
+    pub(crate) fn list_refs(&self) -> Result<String, Failure> {
+        self.git.progress(&format!("Asking {} for its refs", self.remote.shown()))?;
+        let refs = self.contact(self.command(), &["ls-remote", "--heads", "--tags"])?;
+        Ok(String::from_utf8_lossy(&refs).into_owned())
+    }
+
+    /// The commit that `name` has been fetched as. `name` is `HEAD` or a hash.
+    pub(crate) fn tip(&self, name: &str) -> Result<String, Failure> {
+        let revision = format!("refs/tips/{name}^{{commit}}");
+        let commit = self.git.run(self.command().args(["rev-parse", "--verify", &revision]))?;
+        Ok(String::from_utf8_lossy(&commit).trim().to_owned())
+    }
+
+    pub(crate) fn fetch_tip(&self, name: &str) -> Result<(), Failure> {
+        self.git.progress(&format!("Fetching {}", self.remote.shown()))?;
+        // A git that was killed leaves its locks behind.
+        for lock in ["shallow.lock".to_owned(), format!("refs/tips/{name}.lock")] {
+            let _ = fs::remove_file(self.directory.join("repository").join(lock));
+        }
+        let command = self.command().stdin_lines([format!("+{name}:refs/tips/{name}")]);
+        self.fetch(command, Some("--depth=1"))
+    }
+
     pub(crate) fn fetch_blobs(&self, ids: &[&str]) -> Result<(), Failure> {
         self.git.progress(&format!("Fetching {} files from {}", ids.len(), self.remote.shown()))?;
         ids.chunks(BLOBS_A_FETCH).try_for_each(|ids| {
             // Told which commits are here, the server would take their blobs to be here too.
             let command = self.command().settings(["fetch.negotiationAlgorithm=noop"]);
-            self.fetch(command.stdin_lines(ids))
+            self.fetch(command.stdin_lines(ids), None)
         })
     }
 
-    /// Makes the next [`Self::head`] clone again.
+    /// Makes the next command clone again.
     pub(crate) fn discard(&self) {
         let _ = fs::remove_file(self.directory.join(STATE));
     }
@@ -146,7 +201,7 @@ impl<'a> Mirror<'a> {
         self.git.progress(&format!("Fetching the history of {}", self.remote.shown()))?;
         // A git that was killed leaves its lock behind.
         let _ = fs::remove_file(self.directory.join(format!("repository/{BRANCH}.lock")));
-        self.fetch(self.command().stdin_lines([format!("+HEAD:{BRANCH}")]))?;
+        self.fetch(self.command().stdin_lines([format!("+HEAD:{BRANCH}")]), None)?;
         let head = self.git.run(self.command().args(["rev-parse", "--verify", BRANCH]))?;
         let head = String::from_utf8_lossy(&head).trim().to_owned();
         let state = State { version: FORMAT, head, fetched_at: self.now.as_second() };
@@ -155,20 +210,28 @@ impl<'a> Mirror<'a> {
     }
 
     /// Fetches what the command's stdin lists. A server that knows no filters sends every blob with the commits.
-    fn fetch(&self, command: Command) -> Result<(), Failure> {
-        let server = self.remote.is_local.then(|| format!("--upload-pack={LOCAL_SERVER}"));
+    fn fetch(&self, command: Command, depth: Option<&str>) -> Result<(), Failure> {
         let command = command
-            .settings([&format!("remote.wensity.url={}", self.remote.address)])
             .settings([
                 "remote.wensity.promisor=true",
                 "remote.wensity.partialCloneFilter=blob:none",
             ])
-            .settings(["core.logAllRefUpdates=false", "fetch.writeCommitGraph=false"])
-            .args(["fetch", "--progress", "--filter=blob:none", "--no-tags", "--update-shallow"])
-            .args(["--no-write-fetch-head", "--recurse-submodules=no", "--stdin"])
+            .settings(["core.logAllRefUpdates=false", "fetch.writeCommitGraph=false"]);
+        let mut fetch = vec!["fetch", "--progress", "--filter=blob:none", "--no-tags"];
+        fetch.extend(["--update-shallow", "--no-write-fetch-head", "--recurse-submodules=no"]);
+        fetch.extend(depth.into_iter().chain(["--stdin"]));
+        self.contact(command, &fetch).map(drop)
+    }
+
+    /// Runs `subcommand` against the repository itself.
+    fn contact(&self, command: Command, subcommand: &[&str]) -> Result<Vec<u8>, Failure> {
+        let server = self.remote.is_local.then(|| format!("--upload-pack={LOCAL_SERVER}"));
+        let command = command
+            .settings([&format!("remote.wensity.url={}", self.remote.address)])
+            .args(subcommand.iter().copied())
             .args(server)
             .args(["--end-of-options", "wensity"]);
-        let fetched = self.git.run(Command { access: Access::Remote, ..command });
-        fetched.map(drop).map_err(|failure| self.remote.without_secrets(failure))
+        let output = self.git.run(Command { access: Access::Remote, ..command });
+        output.map_err(|failure| self.remote.without_secrets(failure))
     }
 }

@@ -39,8 +39,23 @@ pub(crate) fn read<'a>(
     blobs: &[Blob<'a>],
     mut each: impl FnMut(&'a str, &str),
 ) -> Result<(), Failure> {
+    read_bytes(git, repository, blobs, MAX_BLOB_BYTES, |id, content| {
+        if let Ok(text) = str::from_utf8(content) {
+            each(id, text);
+        }
+    })
+}
+
+/// Gives `each` the id and the content of every blob that is at hand and has at most `max_bytes`, in order.
+pub(crate) fn read_bytes<'a>(
+    git: &dyn Git,
+    repository: &Command,
+    blobs: &[Blob<'a>],
+    max_bytes: usize,
+    mut each: impl FnMut(&'a str, &[u8]),
+) -> Result<(), Failure> {
     let sized = blobs.iter().filter_map(|blob| Some((blob.id, blob.size?)));
-    let mut waiting = sized.filter(|(_, size)| *size <= MAX_BLOB_BYTES).peekable();
+    let mut waiting = sized.filter(|(_, size)| *size <= max_bytes).peekable();
     while waiting.peek().is_some() {
         let mut batch = Vec::new();
         let mut bytes = 0;
@@ -54,9 +69,7 @@ pub(crate) fn read<'a>(
         for (id, size) in batch {
             let (content, after) = split_blob(rest, id, size)
                 .ok_or_else(|| Failure::Failed(format!("the object {id} cannot be read")))?;
-            if let Ok(text) = str::from_utf8(content) {
-                each(id, text);
-            }
+            each(id, content);
             rest = after;
         }
     }

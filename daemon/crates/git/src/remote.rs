@@ -87,6 +87,11 @@ impl Remote {
         &self.shown
     }
 
+    /// Whether the address holds a password or a token.
+    pub fn has_credentials(&self) -> bool {
+        !self.secrets.is_empty()
+    }
+
     pub(crate) fn without_secrets(&self, failure: Failure) -> Failure {
         let Failure::Failed(stderr) = failure else { return failure };
         let stderr = stderr.replace(&self.address, &self.shown);

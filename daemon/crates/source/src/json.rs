@@ -1,8 +1,11 @@
 //! JSON as people save it: with comments, trailing commas and a byte order mark, all of which an edit keeps.
 
-use jsonc_parser::ParseOptions;
+use std::collections::HashMap;
+
+use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::errors::ParseError;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde_json::Value;
 use wensity_base::{Code, Error, Result, limits};
 
@@ -50,6 +53,65 @@ pub fn set(file: &str, text: &str, path: &[&str], value: &Value) -> Result<Strin
         None => drop(object.append(key, input(value))),
     }
     Ok(format!("{bom}{root}"))
+}
+
+/// Adds `values` to the end of the array at the top-level `key`, which is made if it is missing.
+pub fn append(file: &str, text: &str, key: &str, values: &[Value]) -> Result<String> {
+    let (bom, body) = split_bom(text);
+    limits::check_json_nesting(body.as_bytes(), format_args!("`{file}`"))?;
+    let root = CstRootNode::parse(body, &options())
+        .map_err(|error| invalid(Code::ConfigInvalid, file, &error))?;
+    let Some(array) =
+        root.object_value().and_then(|object| last_named(&object, key)?.array_value())
+    else {
+        return set(file, text, &[key], &values.into());
+    };
+    values.iter().for_each(|value| drop(array.append(input(value))));
+    Ok(format!("{bom}{root}"))
+}
+
+/// The line on which each value of a JSON text starts, by its pointer, such as `/items/0/name`.
+pub struct Lines(HashMap<String, usize>);
+
+impl Lines {
+    /// The caller has checked the text's nesting. A text that does not parse has everything on its first line.
+    pub fn of(text: &str) -> Self {
+        // Every value below a key repeats it, so the values below a very long one take their parent's line.
+        const MAX_POINTER_BYTES: usize = 256;
+        let text = split_bom(text).1;
+        let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options());
+        let root = parsed.ok().and_then(|parsed| parsed.value);
+        let ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let mut lines = HashMap::new();
+        let mut pending = Vec::from_iter(root.iter().map(|root| (String::new(), root)));
+        while let Some((pointer, value)) = pending.pop() {
+            match value {
+                _ if pointer.len() > MAX_POINTER_BYTES => {}
+                ast::Value::Object(object) => pending.extend(
+                    object
+                        .properties
+                        .iter()
+                        .map(|it| (format!("{pointer}/{}", it.name.as_str()), &it.value)),
+                ),
+                ast::Value::Array(array) => pending.extend(
+                    array
+                        .elements
+                        .iter()
+                        .enumerate()
+                        .map(|(at, it)| (format!("{pointer}/{at}"), it)),
+                ),
+                _ => {}
+            }
+            lines.entry(pointer).or_insert(ends.partition_point(|end| *end < value.start()) + 1);
+        }
+        Self(lines)
+    }
+
+    /// For a value that is missing, the line of the nearest one around it.
+    pub fn at(&self, pointer: &str) -> usize {
+        let mut outwards = std::iter::successors(Some(pointer), |it| Some(it.rsplit_once('/')?.0));
+        outwards.find_map(|pointer| self.0.get(pointer).copied()).unwrap_or(1)
+    }
 }
 
 /// Of a key that stands twice, readers take the last.

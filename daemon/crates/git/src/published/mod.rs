@@ -13,7 +13,7 @@ use self::index::Index;
 use self::wanted::Kind;
 pub use self::wanted::{Wanted, name_of};
 use crate::changes::Change;
-use crate::mirror::{Head, Mirror};
+use crate::mirror::{Extent, Head, Mirror};
 use crate::{Cache, Failure, Git, Remote, objects};
 
 /// Far past any real registry's history of one project's components.
@@ -44,7 +44,7 @@ pub fn published_history(
     remote: &Remote,
     wanted: &Wanted,
 ) -> Result<History, Failure> {
-    let mirror = Mirror::lock(git, cache, remote)?;
+    let mirror = Mirror::lock(git, cache, remote, Extent::History)?;
     let read = |head| {
         git.progress(&format!("Reading the history of {}", remote.shown()))?;
         read(git, &mirror, head, wanted)

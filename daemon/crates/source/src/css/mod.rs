@@ -15,6 +15,7 @@ mod place;
 mod remove;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod tree;
 
 pub use self::definitions::Definitions;
@@ -23,5 +24,6 @@ pub use self::merge::{Merged, Outcome, Replace, Wanted, merge, merge_recorded};
 pub use self::piece::Piece;
 pub use self::place::{Place, RecordedPiece};
 pub use self::remove::{Brought, remove, remove_recorded};
+pub use self::tokens::Tokens;
 pub(crate) use self::tree::quoted_target;
 pub use self::tree::{CssError, Node, Shape, imports, parse};

@@ -65,6 +65,14 @@ impl Module {
         })
     }
 
+    /// Each exported value that has a doc comment, with what that says.
+    pub fn documented_exports(&self) -> impl Iterator<Item = (&str, &str)> {
+        let locals = self.exports.iter().map(|(_, local)| local);
+        self.export_names()
+            .zip(locals)
+            .filter_map(|(name, local)| Some((name, self.descriptions.get(local)?.as_str())))
+    }
+
     fn statement(&mut self, text: &Text, statement: &Statement) {
         let mut declared = Vec::new();
         match statement {

@@ -35,7 +35,7 @@ pub(super) const COLOR_UTILITIES: [&str; 21] = [
 pub(super) const COLOR_NAMESPACES: &str = "color text background-color background-image text-color \
     border-color border-width ring-color ring-width outline-color fill stroke gradient-color-stops";
 pub(super) const PLAIN_COLORS: &str = "inherit current transparent black white none";
-pub(super) const PALETTES: &str = "red orange amber yellow lime green emerald teal cyan sky blue \
+pub const PALETTES: &str = "red orange amber yellow lime green emerald teal cyan sky blue \
     indigo violet purple fuchsia pink rose slate gray zinc neutral stone mauve olive mist taupe";
 /// Their names are those of the keyframes too.
 pub(super) const ANIMATIONS: &str = "spin ping pulse bounce none";

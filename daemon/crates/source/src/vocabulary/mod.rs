@@ -10,7 +10,7 @@ use std::fmt;
 use foldhash::{HashMap, HashSet};
 
 use self::known::has_word;
-pub use self::known::{Library, SHADCN_COLORS};
+pub use self::known::{Library, PALETTES, SHADCN_COLORS};
 use crate::css::{self, Node, Shape};
 use crate::top_level::shortened;
 
