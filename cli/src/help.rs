@@ -8,7 +8,7 @@ use crate::args::Cli;
 use crate::render::{BOLD, DIM};
 
 /// Each example starts with its command's name.
-const GROUPS: [(&str, &[&str]); 8] = [
+const GROUPS: [(&str, &[&str]); 9] = [
     ("Every day", &["add button dialog", "status", "update", "diff button", "check", "undo"]),
     ("Start a project", &["init --template vite --preset nova --name my-app", "adopt --dry-run"]),
     (
@@ -30,6 +30,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
             "log",
         ],
     ),
+    ("Share components", &["registry init src/components", "build --output public/r"]),
     ("Private registries", &["login", "logout", "whoami", "trust @acme"]),
     (
         "Coding agents",

@@ -1,6 +1,6 @@
 //! One call: who asked, and the conversation with them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use tokio::sync::{Mutex, mpsc};
@@ -15,6 +15,7 @@ use wensity_proto::v1::{
 use wensity_registry::Client;
 
 use crate::error::panicked;
+use crate::sources::ReadSources;
 use crate::state::Daemon;
 
 /// The list of every change in shadcn's repository takes 10 MB.
@@ -27,6 +28,8 @@ pub(crate) struct Call {
     pub caller: Caller,
     /// The disk as this call first saw it. Only a plan looks again.
     pub first_look: Arc<dyn Files>,
+    pub sources: ReadSources,
+    itself: Weak<Self>,
     incoming: Mutex<Streaming<ClientMessage>>,
     outgoing: Outgoing,
 }
@@ -37,9 +40,21 @@ impl Call {
         caller: Caller,
         incoming: Streaming<ClientMessage>,
         outgoing: Outgoing,
-    ) -> Self {
-        let first_look = Arc::new(Remembered::new(disk_of(&caller)));
-        Self { daemon, caller, first_look, incoming: Mutex::new(incoming), outgoing }
+    ) -> Arc<Self> {
+        Arc::new_cyclic(|itself| Self {
+            daemon,
+            first_look: Arc::new(Remembered::new(disk_of(&caller))),
+            caller,
+            sources: ReadSources::default(),
+            itself: itself.clone(),
+            incoming: Mutex::new(incoming),
+            outgoing,
+        })
+    }
+
+    /// For work that outlasts the borrow.
+    pub(crate) fn shared(&self) -> Arc<Self> {
+        self.itself.upgrade().expect("a call lives only in its `Arc`")
     }
 
     /// For naming the caller. What it may do is in [`Self::permissions`].

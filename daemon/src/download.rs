@@ -26,7 +26,7 @@ pub(crate) async fn all(
     let sources = Sources { items, warnings, ..Sources::default() };
     let (mut sources, missing) = complete(reader, session, sources, path).await?;
     let notes = retired_dependencies(&sources.items, &missing)?;
-    sources.warnings.extend(notes);
+    sources.warnings.extend(notes.into_iter().chain(session.overruled_refs()));
     Ok(sources)
 }
 
@@ -77,7 +77,7 @@ pub(crate) async fn each(
     let ids = Vec::from_iter(ids.iter().filter(|id| !wensity_registry::is_preset(id)));
     let closures = join_all(ids.iter().map(|id| async move {
         let address = Address::parse(id, SHADCN, &session.config.directory)?;
-        if !call.permissions().may_fetch_any_address && address.namespace().is_none() {
+        if !session.may_fetch(&address) {
             return Err(Error::new(
                 Code::InvalidInput,
                 "tools take items of configured registries only",
@@ -166,6 +166,7 @@ async fn complete(
     if needs.icons {
         sources.icons = Some(session.shadcn_file("icons/index.json").await?);
     }
+    sources.warnings.extend(crate::refs::moved_tags(&sources.items));
     sources.discovered = session.discovered();
     Ok((sources, missing))
 }

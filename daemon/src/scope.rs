@@ -9,9 +9,9 @@ use wensity_project::{Draft, Files, Location, Overlay, Project, Setting};
 use wensity_proto::v1::Question;
 use wensity_registry::{Caller, Client, Config, Session, WENSITY};
 
-use crate::apps;
 use crate::call::{Call, blocking};
 use crate::change::{Consent, Look, Planner};
+use crate::{apps, refs};
 
 pub(crate) struct CallScope {
     /// `None` outside any project, where the catalogue and logging in still work.
@@ -141,16 +141,15 @@ impl CallScope {
     }
 
     pub(crate) async fn at(call: &Call, reader: &Reader) -> Result<Self> {
-        let project = reader
+        let (project, from_git) = reader
             .read(|context| {
-                Project::read(&Draft::new(context.files, context.location), &context.location.dir)
+                let draft = Draft::new(context.files, context.location);
+                Ok((Project::read(&draft, &context.location.dir)?, refs::items_from_git(context)))
             })
             .await?;
-        Ok(Self {
-            reader: Some(reader.clone()),
-            registries: session(call, Some(&project))?,
-            project: Some(project),
-        })
+        let registries = session(call, Some(&project))?;
+        refs::pin_installed(&registries, from_git);
+        Ok(Self { reader: Some(reader.clone()), registries, project: Some(project) })
     }
 
     /// The registries that are searched: `@shadcn` only where there is a `components.json`.
@@ -177,7 +176,11 @@ fn session(call: &Call, project: Option<&Project>) -> Result<Session> {
             .map(str::to_owned),
         registries: project.map(Project::registries).unwrap_or_default(),
     };
-    Ok(call.daemon.registries.session(caller(call, directory), config))
+    Ok(call
+        .daemon
+        .registries
+        .session(caller(call, directory), config)
+        .with_source_reader(call.shared()))
 }
 
 pub(crate) fn caller(call: &Call, directory: Utf8PathBuf) -> Caller {

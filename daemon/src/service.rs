@@ -64,8 +64,7 @@ async fn answer(daemon: Arc<Daemon>, mut incoming: Streaming<ClientMessage>, out
         return drop(outgoing.send(Err(Status::invalid_argument("a call opens with a request"))));
     };
     let started = Instant::now();
-    let call =
-        Arc::new(Call::new(daemon.clone(), request.caller.unwrap_or_default(), incoming, outgoing));
+    let call = Call::new(daemon.clone(), request.caller.unwrap_or_default(), incoming, outgoing);
     if is_out_of_reach(&call.caller) {
         return call.send(server_message::Kind::OutOfReach(true));
     }

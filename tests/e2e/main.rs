@@ -23,6 +23,7 @@ mod private_mode;
 mod recovery;
 mod reference;
 mod setup;
+mod share;
 mod stress;
 mod support;
 mod theme;

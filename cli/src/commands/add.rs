@@ -8,7 +8,7 @@ use crate::terminal::can_prompt;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// `button`, `@ns/button`, a URL, or a path to an item's JSON; at a terminal, leave it out to choose from a list
+    /// `button`, `@ns/button`, `owner/repo/button[#ref]`, a URL, or a path to an item's JSON; at a terminal, leave it out to choose from a list
     #[arg(value_name = "ITEM")]
     items: Vec<String>,
     /// Install every component of a registry, the default one unless named

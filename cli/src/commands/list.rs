@@ -6,8 +6,7 @@ use crate::session::Session;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Only this registry
-    #[arg(value_name = "@NS")]
+    /// Only this one: `@ns`, `owner/repo[#ref]` or the URL of an index
     registry: Option<String>,
     /// Only items of this kind, such as `component` or `block`
     #[arg(long = "type", value_name = "KIND")]

@@ -19,6 +19,7 @@ mod maintain;
 mod mcp;
 mod migrate;
 mod outdated;
+mod publish;
 mod recover;
 mod resolve;
 mod search;
@@ -83,6 +84,11 @@ pub(crate) enum Command {
     Undo(maintain::Undo),
     /// List the changes made here, and who made each
     Log,
+    /// Write, check or add a registry
+    #[command(subcommand)]
+    Registry(publish::Command),
+    /// Turn a registry.json into the files that a web server serves
+    Build(publish::Build),
     /// Check a token and save it
     Login(auth::Login),
     /// Forget a saved token
@@ -142,6 +148,8 @@ impl Command {
             Self::Adopt(args) => maintain::adopt(args, session).await,
             Self::Undo(args) => maintain::undo(args, session).await,
             Self::Log => log::run(session).await,
+            Self::Registry(command) => publish::run(command, session).await,
+            Self::Build(args) => publish::build(args, session).await,
             Self::Login(args) => auth::login(args, session).await,
             Self::Logout(args) => auth::logout(args, session).await,
             Self::Whoami(args) => auth::whoami(args, session).await,

@@ -8,11 +8,14 @@ use crate::session::Session;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A need or a name, such as `confirm a delete`
-    #[arg(required_unless_present_any = ["similar_to", "kind", "category", "tag", "tier", "dependency"])]
+    #[arg(required_unless_present_any = ["flagged_query", "similar_to", "kind", "category", "tag", "tier", "dependency"])]
     query: Vec<String>,
-    /// Only this registry
-    #[arg(long, value_name = "@NS")]
+    /// Only this one: `@ns`, `owner/repo[#ref]` or the URL of an index
+    #[arg(long)]
     registry: Option<String>,
+    /// The need or the name, as shadcn takes it; the argument is then the registry
+    #[arg(long = "query", value_name = "TEXT", conflicts_with = "registry")]
+    flagged_query: Option<String>,
     /// Only items of this kind, such as `component` or `block`
     #[arg(long = "type", value_name = "KIND")]
     kind: Option<String>,
@@ -46,6 +49,7 @@ pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> 
     let Args {
         query,
         registry,
+        flagged_query,
         kind,
         category,
         tag,
@@ -56,7 +60,9 @@ pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> 
         offset,
         refresh,
     } = args;
-    let query = Some(query.join(" "));
+    let argument = Some(query.join(" "));
+    let (registry, query) =
+        if flagged_query.is_some() { (argument, flagged_query) } else { (registry, argument) };
     let request = SearchRequest {
         query,
         registry,

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use wensity_proto::v1::{
-    AdoptionTable, CheckLevel, Command, Conflict, DependencyStatus, FileAction, Install,
-    InstallStatus, Plan, PlannedFile, PlannedItem,
+    AdoptionTable, BuildReport, CheckLevel, Command, Conflict, DependencyStatus, FileAction,
+    Install, InstallStatus, Plan, PlannedFile, PlannedItem,
 };
 
 use super::message::{error_line, hint, run_hints, warning};
 use super::paths::{change_directory, command_line};
 use super::{
-    BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, adoption, conflict_places, counted, diff,
-    diff_summary,
+    BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, additions, adoption, conflict_places,
+    counted, diff, diff_summary,
 };
 use crate::output::{Exit, Verbosity};
 use crate::session::Session;
@@ -35,7 +35,10 @@ pub(crate) fn report_plan(session: &Session, plan: &Plan) -> Exit {
             page.gap();
         }
         name_other_project(page, session, &plan.project_root);
-        steps(page, session, &plan.files, &plan.conflicts, commands);
+        match &plan.build {
+            Some(build) => built(page, session, &plan.files, "Would add", build),
+            None => steps(page, session, &plan.files, &plan.conflicts, commands),
+        }
         if session.output.is_verbose() {
             let passed = plan.checks.iter().filter(|check| check.level() == CheckLevel::Pass);
             passed.for_each(|check| page.text("  ").styled(GREEN, "✓ ").text(&check.message).end());
@@ -65,7 +68,7 @@ pub(crate) fn report_plan(session: &Session, plan: &Plan) -> Exit {
     let cautions = plan.checks.iter().filter(|check| check.level() == CheckLevel::Warn);
     let cautions = cautions.map(|check| &check.message).filter(|it| !plan.warnings.contains(it));
     session.output.warnings(&Vec::from_iter(cautions.chain(&plan.warnings).cloned()));
-    if plan.checks.iter().any(|check| check.id == BUILD_CHECK) {
+    if plan.build.is_none() && plan.checks.iter().any(|check| check.id == BUILD_CHECK) {
         session.output.notice(|page| {
             warning(page, "the code would not compile; the lines above say what mends it")
         });
@@ -88,7 +91,10 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
             &[]
         };
         name_other_project(page, session, &install.project_root);
-        steps(page, session, files, &install.conflicts, ran);
+        match &install.build {
+            Some(build) => built(page, session, files, "Added", build),
+            None => steps(page, session, files, &install.conflicts, ran),
+        }
         install
             .adoption
             .iter()
@@ -117,7 +123,10 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
             }
             _ => {}
         }
-        if install.status() == InstallStatus::InstalledWithErrors {
+        if install.status() == InstallStatus::InstalledWithErrors && install.build.is_some() {
+            error_line(page, "the registry is built, but some of its items would not work");
+            hint(page, "the warnings say what mends them, and `wensity registry validate` tells when all is well");
+        } else if install.status() == InstallStatus::InstalledWithErrors {
             error_line(page, "the change is made, but the code does not compile yet");
             hint(
                 page,
@@ -145,6 +154,33 @@ fn conflicts_in_short(page: &mut Page, conflicts: &[Conflict]) {
     }
     for (message, paths) in paths {
         warning(page, &format!("`{}`: {message}", paths.join("`, `")));
+    }
+}
+
+/// A first build writes a file for every item, so a long list is only counted.
+fn built(
+    page: &mut Page,
+    session: &Session,
+    files: &[PlannedFile],
+    verb: &str,
+    build: &BuildReport,
+) {
+    const MAX_FILES: usize = 20;
+    if files.len() <= MAX_FILES || session.output.is_verbose() {
+        steps(page, session, files, &[], &[]);
+    } else {
+        let deleted =
+            Vec::from_iter(files.iter().filter(|it| it.action() == FileAction::Delete).cloned());
+        let written = counted(files.len() - deleted.len(), "file");
+        page.text("  ")
+            .styled(GREEN.bold(), "+")
+            .text(format!(" {written} in {}", build.output))
+            .end();
+        steps(page, session, &deleted, &[], &[]);
+    }
+    page.gap();
+    if !files.is_empty() || session.output.is_verbose() {
+        additions(page, verb, &build.additions, session.output.is_verbose());
     }
 }
 
@@ -251,6 +287,12 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
         "resolve" if !install.conflicts.is_empty() => ("Partly resolved", names),
         "resolve" => ("Resolved", names),
         "migrate" => ("Changed", counted(files.iter().filter(|it| is_written(it)).count(), "file")),
+        "build" => {
+            let build = install.build.clone().unwrap_or_default();
+            ("Built", format!("{} into {}", counted(build.items as usize, "item"), build.output))
+        }
+        "registry init" => ("Listed", names),
+        "registry add" => ("Recorded", names),
         "mv" => ("Moved", names),
         "restore" => {
             ("Restored", counted(files.iter().filter(|it| is_written(it)).count(), "file"))
@@ -281,6 +323,9 @@ fn next_steps(page: &mut Page, session: &Session, install: &Install, commands: &
     } else if let ("add" | "init", Some(next)) = (install.action.as_str(), &install.next_steps) {
         page.gap();
         page.block("  ", CYAN, import_of(&next.usage, &next.import_path));
+    } else if let ("registry add", Some(first)) = (install.action.as_str(), install.items.first()) {
+        page.gap();
+        page.block("  ", CYAN, &format!("wensity list {}", first.id));
     } else if let ("setup", Some(next)) = (install.action.as_str(), &install.next_steps) {
         page.gap();
         page.block("  ", PLAIN, &next.usage);

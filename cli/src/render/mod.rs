@@ -1,6 +1,7 @@
 //! Drawing results as text that reads well with or without colour.
 
 mod adoption;
+mod build;
 mod change;
 mod conflict;
 mod diff;
@@ -9,6 +10,7 @@ mod page;
 mod paths;
 mod words;
 
+pub(crate) use build::additions;
 pub(crate) use change::{report_install, report_plan};
 pub(crate) use conflict::{conflict, conflict_places};
 pub(crate) use diff::{diff, diff_summary};

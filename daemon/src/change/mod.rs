@@ -50,6 +50,11 @@ pub(crate) trait Intent: Send + Sync + 'static {
         None
     }
 
+    /// What the latest plan built, if this is a build.
+    fn build_report(&self) -> Option<v1::BuildReport> {
+        None
+    }
+
     /// Whether the project's folder may have to be made first.
     fn creates_project(&self) -> bool {
         false

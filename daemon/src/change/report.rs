@@ -42,6 +42,7 @@ pub(super) async fn plan(
         expires_at: None,
         action: intent.kind().name().to_owned(),
         adoption: intent.adoption_table(),
+        build: intent.build_report(),
         project_root: location.dir.to_string(),
         items: items(plan),
         files,
@@ -55,7 +56,7 @@ pub(super) async fn plan(
         conflicts: conflicts(location, plan).await,
         checks: plan.checks.iter().map(check).collect(),
         warnings: plan.warnings.clone(),
-        record_only: changes_only_the_record(plan),
+        record_only: intent.kind() != ChangeKind::Build && changes_only_the_record(plan),
     }
 }
 
@@ -81,9 +82,10 @@ pub(super) async fn install(
     v1::Install {
         action: intent.kind().name().to_owned(),
         adoption: intent.adoption_table(),
+        build: intent.build_report(),
         status: status.into(),
         replayed: false,
-        record_only: changes_only_the_record(plan),
+        record_only: intent.kind() != ChangeKind::Build && changes_only_the_record(plan),
         project_root: location.dir.to_string(),
         items: items(plan),
         file_transaction: Some(v1::FileTransaction {

@@ -48,8 +48,7 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
         location => location?,
     };
     let session = CallScope::at(&call, &Reader::at(&call, location.clone())).await?.registries;
-    let mut addresses =
-        items.iter().map(|item| session.address(item)).collect::<Result<Vec<_>>>()?;
+    let mut addresses = session.addresses(&items).await?;
     let mut warnings = Vec::new();
     if let Some(namespace) = &all {
         let namespace =
@@ -59,6 +58,9 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
                 .await?;
         addresses.extend(listed);
         warnings.extend(left_out);
+    }
+    if !overwrite {
+        crate::refs::ensure_no_move(&session, &addresses)?;
     }
     let directory = call.real_directory()?;
     let path = path.map(|path| paths::dotted(&location.dir, &paths::join(&directory, path)));
@@ -77,8 +79,7 @@ async fn plain_folder(call: &Call, items: &[String]) -> Option<Location> {
     let location = Location::at(call.real_directory().ok().filter(|it| it.is_dir())?);
     scope::ensure_allowed(call.permissions(), &location, call.env("HOME")).ok()?;
     let session = CallScope::at(call, &Reader::at(call, location.clone())).await.ok()?.registries;
-    let addresses: Vec<_> =
-        items.iter().map(|it| session.address(it).ok()).collect::<Option<_>>()?;
+    let addresses = session.addresses(items).await.ok()?;
     let closure = call.unless_abandoned(session.resolve(&addresses)).await.ok()?;
     let needs_no_project = |item: &Item| {
         wensity_planner::suits_any_project(item)
@@ -93,8 +94,13 @@ async fn everything(
     namespace: &str,
     kind: Option<&str>,
 ) -> Result<(Vec<Address>, Option<String>)> {
-    wensity_registry::check_namespace(namespace)?;
-    let index = session.index(namespace, Freshness::Cached).await?;
+    if !namespace.contains('/') {
+        wensity_registry::check_namespace(namespace)?;
+    }
+    let registry = session.registry(namespace)?;
+    let index = session.index(&registry, Freshness::Cached).await?;
+    // The query of an index's URL may hold a secret.
+    let namespace = namespace.split('?').next().unwrap_or_default();
     let is_wanted = |entry: &&Entry| match kind {
         Some(kind) => entry.kind() == kind,
         // shadcn's blocks are whole pages, and many share their file names.
@@ -113,7 +119,7 @@ async fn everything(
     }
     let addresses = open
         .iter()
-        .map(|entry| session.address(&format!("{namespace}/{}", entry.name)))
+        .map(|entry| session.listed_item(&registry, &entry.name))
         .collect::<Result<_>>()?;
     Ok((
         addresses,

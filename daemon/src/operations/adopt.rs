@@ -44,7 +44,7 @@ async fn perform(
     search: Search,
 ) -> Result<ChangeResult> {
     let session = CallScope::of(call).await?.registries;
-    let addresses = items.iter().map(|item| session.address(item)).collect::<Result<_>>()?;
+    let addresses = session.addresses(&items).await?;
     let adopt = Adopt { addresses, search, table: Arc::default() };
     change::perform(call, adopt, scope::locate(call).await?, options).await
 }

@@ -1,5 +1,6 @@
 //! `outdated` and `diff`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wensity_base::{Code, Error, RelPath, Result};
@@ -8,6 +9,7 @@ use wensity_proto::v1::{
     DiffRequest, DiffSummaries, DiffSummaryRequest, Diffs, FileDiff, FileSummary, OutdatedItem,
     OutdatedItems, OutdatedRequest,
 };
+use wensity_registry::{Resolved, Role};
 use wensity_source::conflicts::{Side, take};
 use wensity_source::merge::has_conflict_markers;
 use wensity_source::summary::summarize;
@@ -32,21 +34,45 @@ pub(super) async fn outdated(call: Arc<Call>, _: OutdatedRequest) -> Result<Outd
         let download = asking_for_trust(&call, || download_installed(&call, &reader, Vec::new()));
         let sources = call.unless_abandoned(download).await?;
         report.warnings.extend(sources.warnings.iter().cloned());
+        let mut tagged = newer_tags(&sources.items);
         let outdated = reader.read(move |context| planner::outdated(context, &sources)).await?;
         let advice = reader.read(planner::advise).await?;
         let advice = [advice.untracked, advice.unknown_versions, advice.old_style];
         add_advice(&mut report.advice, advice.iter().flatten(), member_name(&caller, &project));
         let shown =
             |paths: &[RelPath]| paths.iter().map(|path| path_from_project(&caller, path)).collect();
-        report.items.extend(outdated.into_iter().map(|item| OutdatedItem {
-            changed_upstream: item.is_changed,
-            files: shown(&item.changed_files),
-            differing_since_adoption: shown(&item.differing_since_adoption),
-            id: item.id,
-            project: member_name(&caller, &project),
+        let first = report.items.len();
+        report.items.extend(outdated.into_iter().map(|item| {
+            OutdatedItem {
+                changed_upstream: item.is_changed,
+                files: shown(&item.changed_files),
+                differing_since_adoption: shown(&item.differing_since_adoption),
+                ..tagged
+                    .remove(&item.id)
+                    .unwrap_or(OutdatedItem { id: item.id, ..OutdatedItem::default() })
+            }
         }));
+        report.items.extend(tagged.into_values());
+        report.items[first..]
+            .iter_mut()
+            .for_each(|item| item.project = member_name(&caller, &project));
     }
     Ok(report)
+}
+
+/// The installed items whose git tag has later ones, by id.
+fn newer_tags(items: &[Resolved]) -> BTreeMap<String, OutdatedItem> {
+    let tagged = items.iter().filter(|item| item.role == Role::Requested).filter_map(|item| {
+        let revision = item.download.revision.clone().filter(|it| !it.newer_tags.is_empty())?;
+        let id = item.id.clone();
+        Some(OutdatedItem {
+            id,
+            tag: revision.reference,
+            newer_tags: revision.newer_tags,
+            ..OutdatedItem::default()
+        })
+    });
+    tagged.map(|item| (item.id.clone(), item)).collect()
 }
 
 pub(super) async fn diff(call: Arc<Call>, request: DiffRequest) -> Result<Diffs> {

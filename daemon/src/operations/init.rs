@@ -64,8 +64,7 @@ pub(super) async fn start(call: Arc<Call>, request: StartRequest) -> Result<Chan
         wensity_registry::check_namespace(namespace)?;
         session.config.default_registry.clone_from(namespace);
     }
-    let mut addresses =
-        items.iter().map(|item| session.address(item)).collect::<Result<Vec<_>>>()?;
+    let mut addresses = session.addresses(&items).await?;
     // The template's page shows it.
     addresses.extend(template.as_ref().map(|_| Address::named(STARTER, "button")));
     change::perform(

@@ -14,11 +14,12 @@ use wensity_proto::v1::{
     ChangeOptions, ChangeResult, MoveItemRequest, RemoveRequest, RemoveUnusedRequest,
     RestoreRequest, UndoRequest, UpdateRequest,
 };
+use wensity_registry::Session;
 
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
 use crate::scope::{self, CallScope, Reader};
-use crate::{download, typed_names};
+use crate::{download, refs, typed_names};
 
 enum Maintenance {
     Update(Vec<String>, UpdateOptions),
@@ -111,7 +112,10 @@ impl Intent for Maintenance {
             let reader = Reader::at(call, location.clone());
             Ok(match self {
                 Self::Update(names, options) => {
-                    let sources = download_installed(call, &reader, names.clone()).await?;
+                    let session = CallScope::at(call, &reader).await?.registries;
+                    let mut sources =
+                        download_named(call, &reader, &session, names.clone()).await?;
+                    sources.warnings.extend(session.overruled_refs());
                     let options = *options;
                     reader.planner(move |context| planner::update(context, &sources, options))
                 }
@@ -148,8 +152,17 @@ pub(super) async fn download_installed(
     reader: &Reader,
     names: Vec<String>,
 ) -> Result<Sources> {
-    let session = CallScope::at(call, reader).await?.registries;
-    let names = typed_names::with_session(reader, &session, names).await?;
+    download_named(call, reader, &CallScope::at(call, reader).await?.registries, names).await
+}
+
+async fn download_named(
+    call: &Call,
+    reader: &Reader,
+    session: &Session,
+    names: Vec<String>,
+) -> Result<Sources> {
+    let names = typed_names::with_session(reader, session, names).await?;
+    let names = refs::move_as_typed(reader, session, names).await?;
     let ids = reader.read(move |context| planner::installed_ids(context, &names)).await?;
-    download::each(call, reader, &session, &ids).await
+    download::each(call, reader, session, &ids).await
 }

@@ -14,6 +14,7 @@ mod init;
 mod inspect;
 mod maintain;
 mod migrate;
+mod publish;
 mod recover;
 mod resolve;
 mod setup;
@@ -97,6 +98,11 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::ResolveIssue(request) => handle(call, request, hub_tools::resolve_issue),
         Requested::ReleaseProject(request) => handle(call, request, hub_tools::release_project),
         Requested::Heartbeat(request) => handle(call, request, hub_tools::heartbeat),
+
+        Requested::Build(request) => handle(call, request, publish::build),
+        Requested::InitRegistry(request) => handle(call, request, publish::init),
+        Requested::AddRegistries(request) => handle(call, request, publish::add),
+        Requested::ValidateRegistry(request) => handle(call, request, publish::validate),
 
         Requested::Setup(request) => handle(call, request, setup::run),
         Requested::Doctor(request) => handle(call, request, doctor::run),

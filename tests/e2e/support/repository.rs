@@ -50,9 +50,20 @@ impl<'a> Repository<'a> {
 
     /// Serves it with `git http-backend`, and gives its URL.
     pub(crate) fn serve(&self, server: &Server) -> String {
+        self.serve_to(server, None)
+    }
+
+    /// As `serve`, but only to a request with this `Authorization` header.
+    pub(crate) fn serve_to(&self, server: &Server, authorization: Option<&'static str>) -> String {
         for route in ["/info/refs", "/git-upload-pack"] {
             let path = self.path.clone();
-            server.route(&format!("/ui.git{route}"), move |seen| http_backend(&path, route, seen));
+            server.route(&format!("/ui.git{route}"), move |seen| {
+                let sent = seen.headers.get("authorization").map(String::as_str);
+                match authorization.is_none_or(|wanted| sent == Some(wanted)) {
+                    true => http_backend(&path, route, seen),
+                    false => Reply::new(401, "").header("www-authenticate", "Basic realm=\"git\""),
+                }
+            });
         }
         format!("{}/ui.git", server.origin)
     }

@@ -16,6 +16,13 @@ impl PlanBuilder<'_> {
         self.enter_in_history(entry)
     }
 
+    /// For a plan that touches no installed item, so that there is nothing to check and no record to write.
+    pub(crate) fn finish_without_record(mut self, kind: ChangeKind) -> Result<Plan> {
+        self.new_record = self.stored.record.clone();
+        let entry = self.history_entry(kind)?;
+        self.enter_in_history(entry)
+    }
+
     /// Adds all but the history.
     pub(crate) fn seal(&mut self) -> Result<()> {
         for (path, id) in self.new_record.hand_on_orphans() {

@@ -36,6 +36,7 @@ pub use commands::adopt::{
     adopt_with, adoptable_names, untracked,
 };
 pub use commands::advice::{Advice, ProjectAdvice, advise};
+pub use commands::build::{BuiltRegistry, build};
 pub use commands::check::{CheckReport, check};
 pub use commands::compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
 pub use commands::init::{InitOptions, init, init_monorepo};
@@ -43,6 +44,7 @@ pub use commands::log::{LogEntry, log};
 pub use commands::migrate::{MigrateOptions, Migration, MigrationSources, migrate, preview};
 pub use commands::move_item::move_item;
 pub use commands::new_app::MONOREPO_APP;
+pub use commands::registry::{NewRegistry, add_registries, init_registry};
 pub use commands::remove::{RemoveOptions, remove, remove_unused};
 pub use commands::resolve::{MarkedFile, ResolveOptions, SettledFile, marked_files, resolve};
 pub use commands::restore::{RestoreOptions, restore};

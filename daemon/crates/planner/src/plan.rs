@@ -152,6 +152,9 @@ pub enum ChangeKind {
     Setup,
     Resolve,
     Migrate,
+    Build,
+    RegistryInit,
+    RegistryAdd,
 }
 
 impl ChangeKind {
@@ -169,6 +172,9 @@ impl ChangeKind {
             Self::Setup => "setup",
             Self::Resolve => "resolve",
             Self::Migrate => "migrate",
+            Self::Build => "build",
+            Self::RegistryInit => "registry init",
+            Self::RegistryAdd => "registry add",
         }
     }
 }

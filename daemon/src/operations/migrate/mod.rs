@@ -124,9 +124,7 @@ impl Migrate {
         }
         if let Some(preset) = preset {
             let mut addresses = vec![preset];
-            for item in &self.items {
-                addresses.push(session.address(item)?);
-            }
+            addresses.extend(session.addresses(&self.items).await?);
             // The template's page shows it.
             addresses
                 .extend(self.options.template.as_ref().map(|_| Address::named(SHADCN, "button")));

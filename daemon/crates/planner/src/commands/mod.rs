@@ -3,6 +3,7 @@
 pub(crate) mod add;
 pub(crate) mod adopt;
 pub(crate) mod advice;
+pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod init;
@@ -10,6 +11,7 @@ pub(crate) mod log;
 pub(crate) mod migrate;
 pub(crate) mod move_item;
 pub(crate) mod new_app;
+pub(crate) mod registry;
 pub(crate) mod remove;
 pub(crate) mod resolve;
 pub(crate) mod restore;

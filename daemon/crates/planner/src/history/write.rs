@@ -44,7 +44,9 @@ impl NewEntry {
                 && before.as_ref().is_some_and(|bytes| !old_bases.contains(&hash(bytes)));
             let after = change.after.as_deref().map(hash);
             let is_in_a_base = after.is_some_and(|hash| new_bases.contains(&hash));
-            let after_content = change.after.as_ref().filter(|_| !is_in_a_base);
+            // What a build wrote is large, and has no edits that an undo should merge around.
+            let is_kept = !is_in_a_base && kind != ChangeKind::Build;
+            let after_content = change.after.as_ref().filter(|_| is_kept);
             let file = ChangedFile {
                 path: path.clone(),
                 before: before.map(|bytes| entry.keep(&bytes)),
