@@ -26,7 +26,7 @@ fn draw(page: &mut Page, log: &Log, session: &Session) {
         page.column(BOLD, &change.number.to_string(), 5)
             .column(DIM, &change.time.replace('T', " ").replace('Z', " UTC"), 25)
             .column(CYAN, &change.by, 7)
-            .column(BOLD, &change.action, 8)
+            .column(BOLD, &change.action, 8.max(change.action.len() + 1))
             .text(names);
         page.styled(DIM, format!("   {}", counted(change.files.len(), "file")));
         if change.undone {

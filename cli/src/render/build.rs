@@ -6,13 +6,14 @@ use super::{BOLD, DIM, Page, counted};
 
 /// Without `--verbose`, the items past these are only counted.
 const MAX_ITEMS: usize = 20;
-const NOUNS: [(AdditionKind, &str); 6] = [
+const NOUNS: [(AdditionKind, &str); 7] = [
     (AdditionKind::Package, "npm package"),
     (AdditionKind::Item, "item"),
     (AdditionKind::File, "file"),
     (AdditionKind::Variable, "CSS variable"),
     (AdditionKind::Rule, "CSS rule"),
     (AdditionKind::Import, "import path"),
+    (AdditionKind::Target, "target"),
 ];
 
 /// `verb` starts the heading.

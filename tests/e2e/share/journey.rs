@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::{CARD, CARD_PATH, CHIP, CHIP_PATH, acme_ui, consumer, edit, json_at, recorded};
+use super::{
+    CARD, CARD_PATH, CHIP, CHIP_PATH, acme_ui, consumer, edit, entry, json_at, manifest, recorded,
+};
 use crate::support::{Repository, Run, Server, World};
 
 /// `me:secret`
@@ -194,6 +196,31 @@ fn a_repository_is_its_own_history_for_adopt() {
     assert_eq!(adopted["adoption"]["files"][0]["versionName"], "2026-01-01", "{adopted:#}");
     world.ok("update");
     assert_merged(&world);
+}
+
+#[test]
+fn a_monorepos_package_is_shared_through_an_include_at_the_root() {
+    let world = consumer();
+    let repository = Repository::init(&world, "github/acme/mono.git");
+    let package = json!({
+        "name": "@repo/ui", "exports": { "./*": "./src/*.tsx" }, "dependencies": { "motion": "catalog:" },
+    });
+    let listed = manifest(&[entry("chip", "src/chip.tsx"), entry("card", "src/card.tsx")]);
+    let card =
+        format!("import \"motion\"\n{}", CARD.replace("@/components/ui/chip", "@repo/ui/chip"));
+    let files = [
+        ("registry.json", r#"{ "include": ["packages/ui/registry.json"] }"#),
+        ("pnpm-workspace.yaml", "packages: [packages/*]\ncatalog: { motion: ^12.1.0 }\n"),
+        ("packages/ui/package.json", &package.to_string()),
+        ("packages/ui/registry.json", &listed),
+        ("packages/ui/src/chip.tsx", CHIP),
+        ("packages/ui/src/card.tsx", &card),
+    ];
+    repository.commit("2026-01-01", &files);
+    world.ok("add acme/mono/card");
+    assert_eq!(world.read(CHIP_PATH), CHIP);
+    assert_eq!(world.read(CARD_PATH), format!("import \"motion\"\n{CARD}"));
+    assert_eq!(world.manager_runs(), ["npm install motion@^12.1.0"]);
 }
 
 #[test]

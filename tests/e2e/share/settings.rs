@@ -130,6 +130,7 @@ fn add_keeps_components_json_readable_for_shadcn_and_bare_names_as_they_were() {
       hint: `wensity registry init` writes one from a folder of components
       hint: the folder comes from `registries`
     "#);
+    assert!(world.run("log").stdout.contains("registry add @team"));
     world.ok("undo");
     assert!(!world.exists("wensity.json"));
 }

@@ -48,6 +48,8 @@ pub enum AdditionKind {
     Rule,
     /// An import that was respelled, since it would not resolve after an install.
     Import,
+    /// A `target` for a listed file, which would land in the wrong folder without one.
+    Target,
 }
 
 /// An entry of `registryDependencies`.
@@ -167,6 +169,10 @@ impl<'a> Completer<'a> {
 
     fn read_files(&mut self) {
         for (position, file) in &self.listed.files {
+            let is_written = self.listed.written["files"][*position].get("target").is_some();
+            if let Some(target) = file.target.as_ref().filter(|_| !is_written) {
+                self.note(AdditionKind::Target, format!("{} at {target}", file.path));
+            }
             match &self.modules.by_path[&file.path] {
                 Ok(module) => drop(self.files.insert(&file.path, (file, module))),
                 Err(refusal) => self.refuse(

@@ -300,7 +300,9 @@ impl Reader<'_> {
             let kind = file["type"].as_str().unwrap_or_default().to_owned();
             let target = file["target"].as_str().map(str::to_owned);
             match path_below(base, path) {
-                Some(path) => files.push((position, ItemFile { path, kind, target })),
+                Some(path) => {
+                    files.push((position, self.as_in_its_package(ItemFile { path, kind, target })))
+                }
                 None => violations.push(schema::Violation {
                     pointer: format!("/files/{position}/path"),
                     message: format!("`{path}` leaves the folder of its `{MANIFEST}`"),
@@ -324,6 +326,21 @@ impl Reader<'_> {
             )
         }));
         self.manifest.items.push(item);
+    }
+
+    /// Installers keep what follows the first `ui` of a path, so `packages/ui/src/button.tsx` would land in
+    /// `components/ui/src`. Such a file gets a target that puts it where its path in its own package would.
+    fn as_in_its_package(&self, file: ItemFile) -> ItemFile {
+        let place = file.place();
+        let path = Utf8Path::new(&file.path);
+        if file.target.is_some() || place.matches('/').count() < 2 {
+            return file;
+        }
+        let mut above = path.ancestors().skip(1).filter(|it| !it.as_str().is_empty());
+        let package = above.find(|it| self.folder.draft.is_package(&self.folder.root.join(it)));
+        let Some(below) = package.and_then(|it| path.strip_prefix(it).ok()) else { return file };
+        let meant = ItemFile { path: below.to_string(), ..file.clone() }.place();
+        if meant == place { file } else { file.aimed_at(&meant) }
     }
 
     fn refuse(&mut self, document: usize, pointer: &str, message: String, hint: &str) {

@@ -35,12 +35,15 @@ impl ItemFile {
         let is_script = wensity_source::script::is_script(path);
         let kind = folder.map_or(if is_script { LIB } else { "registry:file" }, |(kind, ..)| kind);
         let file = Self { path: path.to_owned(), kind: kind.to_owned(), target: None };
-        let target = match folder {
-            Some(_) if file.place() == place => None,
-            Some((_, folder, alias)) => Some(place.replacen(folder, alias, 1)),
-            None => Some(place.to_owned()),
-        };
-        Self { target, ..file }
+        if folder.is_some() && file.place() == place { file } else { file.aimed_at(place) }
+    }
+
+    /// The file with the target that stands for `place`.
+    pub(crate) fn aimed_at(self, place: &str) -> Self {
+        let mut folders = FOLDERS.iter();
+        let aliased = folders
+            .find_map(|(_, folder, alias)| Some(format!("{alias}{}", place.strip_prefix(folder)?)));
+        Self { target: Some(aliased.unwrap_or_else(|| place.to_owned())), ..self }
     }
 
     /// From the root of the app's sources, or from `~`, which is the app's own folder.

@@ -93,6 +93,7 @@ fn additions(assembly: &Assembly) -> Vec<Addition> {
             publish::AdditionKind::Variable => AdditionKind::Variable,
             publish::AdditionKind::Rule => AdditionKind::Rule,
             publish::AdditionKind::Import => AdditionKind::Import,
+            publish::AdditionKind::Target => AdditionKind::Target,
         };
         Addition { item: item.name.clone(), kind: kind.into(), value: addition.value.clone() }
     });
