@@ -18,9 +18,8 @@ pub(super) async fn summaries(call: &Call, kind: ChangeKind, plan: &Plan) -> Vec
     read_each(files.collect(), move |file| {
         let [old, new] = [&file.current, &file.proposed]
             .map(|bytes| String::from_utf8_lossy(bytes.as_deref().unwrap_or_default()));
-        // In a conflict, what the registry wants is the news.
-        let old = conflicts::take(&old, Side::Ours);
-        let new = conflicts::take(&new, Side::Theirs);
+        // What is in conflict has not arrived. Its other side would show the user's edits as the registry's removals.
+        let [old, new] = [&old, &new].map(|text| conflicts::take(text, Side::Ours));
         summarize_as(classes, file.path.as_str(), &old, &new).lines()
     })
     .await

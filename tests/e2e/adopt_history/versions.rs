@@ -70,6 +70,20 @@ fn the_projects_own_history_settles_it() {
 }
 
 #[test]
+fn an_edit_that_equals_an_older_version_is_still_an_edit() {
+    let world = world();
+    upstream(&world);
+    set_history(&world, "../upstream");
+    let own = Repository::init(&world, "app");
+    for classes in ["rounded px-4", "rounded px-2"] {
+        own.commit("2024-07-07", &[(CHIP_FILE, &chip(classes))]);
+    }
+    world.ok("adopt");
+    world.ok("update");
+    assert_eq!(world.read(CHIP_FILE), chip("rounded px-2"));
+}
+
+#[test]
 fn a_commit_of_the_users_is_the_base_only_on_their_word() {
     let world = world();
     let own = Repository::init(&world, "app");

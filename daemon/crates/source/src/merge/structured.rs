@@ -18,6 +18,7 @@ use crate::script::is_script;
 const MOST_ROUNDS: usize = 5;
 /// The label of an export list, as a name in conflict.
 const EXPORT_LISTS: [&str; 2] = ["export{", "exporttype"];
+const CLIENT_DIRECTIVE: &str = "use client";
 
 struct Session<'a> {
     merger: Merger,
@@ -164,6 +165,17 @@ impl Session<'_> {
         Some(names)
     }
 
+    /// Whether the user has added a hook or an event handler, which a server component cannot have.
+    fn adds_client_code(&self) -> bool {
+        let [base, ours, _] = self.files.map(|file| {
+            let names = file.body.tokens.iter().map(|token| token.key.as_str());
+            let rests =
+                names.filter_map(|name| name.strip_prefix("use").or(name.strip_prefix("on")));
+            rests.filter(|rest| rest.starts_with(char::is_uppercase)).count()
+        });
+        ours > base
+    }
+
     /// `None` unless the text reads back as exactly the tokens that were woven, each in its old role.
     fn resolve(&self, settlement: Settlement<'_>) -> Option<Resolution> {
         let [base, ours, theirs] = self.files;
@@ -178,6 +190,10 @@ impl Session<'_> {
                 .all(|(read, strand)| strand.reads_as(versions, read));
         let header = match self.files.map(|file| file.parts.header.as_ref()) {
             [Some(base), Some(ours), Some(theirs)] => {
+                // The directive then counts as the user's, and stays even if the registry drops it.
+                let is_needed = ours.text.contains(CLIENT_DIRECTIVE) && self.adds_client_code();
+                let older = is_needed.then(|| base.without_directive(CLIENT_DIRECTIVE));
+                let base = older.as_ref().unwrap_or(base);
                 Some(header::merge(base, ours, theirs, self.style, settlement.prefer))
             }
             _ => None,

@@ -14,6 +14,8 @@ use crate::snapshot::{Snapshot, Words};
 const FITTED: usize = 10;
 /// …and this many of those compared as code.
 const COMPARED: usize = 3;
+/// A revision that is less like the file is of another style, whose dates say nothing.
+const EDITED_BACK_RESEMBLANCE: f32 = 0.8;
 
 /// A file's base.
 pub(super) struct Found {
@@ -83,16 +85,14 @@ impl Search<'_, '_> {
     ) -> Candidate {
         let mut nearest = self.nearest(current, FITTED);
         if let Some(position) = self.position_of_equal(&nearest, current) {
-            return nearest.swap_remove(position);
+            let equal = nearest.swap_remove(position);
+            return self.edited_back_from(&equal, current, earlier).unwrap_or(equal);
         }
         let nearest = nearest.swap_remove(0);
         if self.published.is_empty() {
             return Candidate { version: Version::Unknown, ..nearest };
         }
-        let installed = earlier.find_map(|revision| {
-            let mut candidates = self.nearest(revision, COMPARED);
-            Some(candidates.swap_remove(self.position_of_equal(&candidates, revision)?))
-        });
+        let installed = earlier.find_map(|revision| self.equal_to(revision));
         // The user's history settles it, unless they have since installed a far closer version and edited that
         // before committing it.
         let is_superseded = |installed: &Candidate| {
@@ -100,6 +100,35 @@ impl Search<'_, '_> {
                 && nearest.distance * 2 < Words::of(current).distance(&Words::of(&installed.text))
         };
         installed.filter(|installed| !is_superseded(installed)).unwrap_or(nearest)
+    }
+
+    /// An edit may take back a change of the registry's, and so make the file equal an older version. The user's
+    /// history then has the newer one.
+    fn edited_back_from<'t>(
+        &mut self,
+        equal: &Candidate,
+        current: &str,
+        earlier: impl Iterator<Item = &'t str>,
+    ) -> Option<Candidate> {
+        if self.snapshot.merger().same_code(self.file.path.as_str(), &self.file.text, current) {
+            return None;
+        }
+        let words = Words::of(current);
+        let is_close = |revision: &&str| {
+            *revision != current
+                && words.resemblance(&Words::of(revision)) >= EDITED_BACK_RESEMBLANCE
+        };
+        let installed =
+            Vec::from_iter(earlier.filter(is_close).filter_map(|revision| self.equal_to(revision)));
+        installed.into_iter().find(|it| {
+            is_newer(&it.version, &equal.version)
+                && self.position_of_equal(std::slice::from_ref(it), current).is_none()
+        })
+    }
+
+    fn equal_to(&mut self, revision: &str) -> Option<Candidate> {
+        let mut candidates = self.nearest(revision, COMPARED);
+        Some(candidates.swap_remove(self.position_of_equal(&candidates, revision)?))
     }
 
     /// Today's version and the `count` published ones that are most like `text`, the nearest first.

@@ -280,16 +280,24 @@ impl Draft {
         self.items.insert(place, item);
     }
 
-    /// Inserts before all else but a hashbang, with `breaks` line breaks after the item.
+    /// Inserts before all else but a hashbang and the comments that are about the whole file, with `breaks` line breaks
+    /// after the item.
     fn insert_at_top(&mut self, mut item: Item, breaks: usize) {
-        let is_hashbang = item.has_role(Role::Hashbang);
-        let place = usize::from(
-            !is_hashbang && self.items.first().is_some_and(|it| it.has_role(Role::Hashbang)),
-        );
+        let stays_above = |it: &&Item| {
+            let is_notice = it.text.starts_with("/*")
+                && !it.text.contains("next-line")
+                && !it.text.contains("@ts-");
+            it.has_role(Role::Hashbang)
+                || (it.is_comment() && (is_notice || it.text.contains("@ts-nocheck")))
+        };
+        let place = match item.has_role(Role::Hashbang) {
+            true => 0,
+            false => self.items.iter().take_while(stays_above).count(),
+        };
         if let Some(next) = self.items.get_mut(place) {
             next.gap = "\n".repeat(breaks.max(1));
         }
-        item.gap = "\n".repeat(place);
+        item.gap = "\n".repeat(place.min(1));
         self.items.insert(place, item);
     }
 

@@ -117,6 +117,16 @@ impl<'t> Header<'t> {
             && self.comment_counts() == other.comment_counts()
     }
 
+    pub(super) fn without_directive(&self, directive: &str) -> Self {
+        let is_it = |item: &Item| {
+            item.has_role(Role::Directive) && item.plain().is_some_and(|it| it.value == directive)
+        };
+        Self {
+            text: self.text,
+            items: self.items.iter().filter(|it| !is_it(it)).cloned().collect(),
+        }
+    }
+
     pub(super) fn bindings(&self) -> impl Iterator<Item = &Binding> {
         self.items.iter().filter_map(Item::import).flat_map(|import| &import.bindings)
     }

@@ -9,6 +9,7 @@ use oxc_ast::ast::{
 };
 use oxc_ast_visit::Visit;
 use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags, SymbolId};
+use oxc_span::{GetSpan, Span};
 
 use super::Fault;
 use crate::merge::header::{Binding, Header};
@@ -60,6 +61,7 @@ enum ClashKind {
     RepeatedKey,
     /// `props.disabled` beside `{ disabled, ...props }`.
     TakenOutOfRest,
+    ReadBeforeDeclared,
 }
 
 impl Facts {
@@ -73,6 +75,7 @@ impl Facts {
             exported: HashSet::new(),
             taken_out: HashSet::new(),
             reads: Vec::new(),
+            deferred: Vec::new(),
         };
         for statement in &program.body {
             reader.declaration = name_of(statement).map(str::to_owned);
@@ -95,6 +98,8 @@ struct Reader<'s> {
     /// The properties that a rest element cannot have, because its pattern names them.
     taken_out: HashSet<Property>,
     reads: Vec<(Property, Option<String>)>,
+    /// The code around the current node that does not run where it stands, innermost last.
+    deferred: Vec<Span>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -175,9 +180,26 @@ impl Reader<'_> {
                 *known = Meaning::Value;
             }
         }
+        let is_read =
+            reference.is_value() && !reference.is_type() && !reference.flags().is_value_as_type();
+        if is_read
+            && reference.symbol_id().is_some_and(|symbol| self.is_declared_later(symbol, id.span))
+        {
+            self.clash(ClashKind::ReadBeforeDeclared, &id.name);
+        }
         let place = self.place(&id.name);
         *self.facts.totals.entry(place.name.clone()).or_default().entry(binder).or_default() += 1;
         *self.facts.references.entry(place).or_default().entry(binder).or_default() += 1;
+    }
+
+    /// Whether the code at `span` runs before `symbol` has its value.
+    fn is_declared_later(&self, symbol: SymbolId, span: Span) -> bool {
+        let declared = self.scoping.symbol_span(symbol);
+        self.scoping
+            .symbol_flags(symbol)
+            .intersects(SymbolFlags::BlockScopedVariable | SymbolFlags::Class)
+            && span.start < declared.start
+            && self.deferred.last().is_none_or(|around| around.contains_inclusive(declared))
     }
 
     fn binder(&self, symbol: SymbolId) -> Binder {
@@ -227,8 +249,23 @@ impl Reader<'_> {
 }
 
 impl<'a> Visit<'a> for Reader<'_> {
+    fn leave_node(&mut self, node: AstKind<'a>) {
+        if is_deferred(node) {
+            self.deferred.pop();
+        }
+    }
+
     fn enter_node(&mut self, node: AstKind<'a>) {
+        if is_deferred(node) {
+            self.deferred.push(node.span());
+        }
         match node {
+            AstKind::SwitchStatement(switch) => {
+                self.keys(switch.cases.iter().filter_map(|case| match case.test.as_ref()? {
+                    Expression::StringLiteral(text) => Some(text.value.as_str()),
+                    _ => None,
+                }))
+            }
             AstKind::BindingIdentifier(id) => self.binding(id),
             AstKind::IdentifierReference(id) => self.reference(id),
             AstKind::ObjectExpression(object) => self.keys(
@@ -271,6 +308,16 @@ impl<'a> Visit<'a> for Reader<'_> {
             _ => {}
         }
     }
+}
+
+fn is_deferred(node: AstKind<'_>) -> bool {
+    matches!(
+        node,
+        AstKind::Function(_)
+            | AstKind::ArrowFunctionExpression(_)
+            | AstKind::PropertyDefinition(_)
+            | AstKind::ExportNamedDeclaration(_)
+    )
 }
 
 fn keys_of(pattern: &ObjectPattern<'_>) -> impl Iterator<Item = String> {

@@ -1,3 +1,4 @@
+use crate::conflicts::{Side, take};
 use crate::merge::{Merged, has_conflict_markers, merge};
 
 #[track_caller]
@@ -231,4 +232,79 @@ fn a_key_that_we_renamed_and_they_dropped_conflicts() {
     let [base, ours] =
         ["left", "previous"].map(|it| object(&format!("  {it}: () => draw(arrow, size),\n")));
     assert_eq!(merge("a.ts", &base, &ours, &object("")).conflicts, 1);
+}
+
+#[test]
+fn an_addition_beside_what_they_replaced_keeps_it_on_our_side() {
+    let function = |body: &str| format!("function a() {{\n{body}  two()\n}}\n");
+    let element = |children: &str| format!("x = (\n  <a>\n{children}  </a>\n)\n");
+    let statements = ["  one()\n", "  one()\n  mine()\n", "  uno()\n"].map(function);
+    let children = ["    Close\n", "    <Icon />\n    Close\n", "    <b>Close</b>\n"].map(element);
+    for [base, ours, theirs] in [statements, children] {
+        let merged = merge("a.tsx", &base, &ours, &theirs).text;
+        assert_eq!(take(&merged, Side::Ours), ours);
+        assert_eq!(take(&merged, Side::Theirs), theirs);
+    }
+}
+
+#[test]
+fn an_edit_never_lands_in_the_opposite_branch() {
+    let classes = [
+        "x = cn(on ? 'ml-4' : 'mt-4 flex-col')",
+        "x = cn(on ? 'ml-4 overflow-auto' : 'mt-4 flex-col')",
+        "x = cn(off ? 'mt-4 flex-col' : 'ml-4')",
+    ];
+    let statements = [
+        "if (a) { open(1) } else { close(1) }",
+        "if (a) { open(1); mine() } else { close(1) }",
+        "if (!a) { close(1) } else { open(1) }",
+    ];
+    let elements = [
+        "x = a ? <b>On</b> : <b>Off</b>",
+        "x = a ? <b id='mine'>On</b> : <b>Off</b>",
+        "x = !a ? <b>Off</b> : <b>On</b>",
+    ];
+    for versions in [classes, statements, elements] {
+        conflicts("a.tsx", versions);
+    }
+}
+
+#[test]
+fn a_constant_is_never_read_before_it_is_declared() {
+    let versions = [
+        "const x = 1\nconst y = 2\n",
+        "const x = 1\nconst y = x + 2\n",
+        "const y = 2\nconst x = 1\n",
+    ];
+    conflicts("a.ts", versions);
+    let in_function = versions.map(|body| format!("function a() {{\n{body}}}\n"));
+    conflicts("a.ts", in_function.each_ref().map(String::as_str));
+    let later = versions.map(|text| text.replace("y = ", "y = () => "));
+    check("a.ts", later.each_ref().map(String::as_str), "const y = () => x + 2\nconst x = 1\n");
+}
+
+#[test]
+fn neither_side_of_a_conflict_repeats_a_case() {
+    let switch = |cases: &str| {
+        format!(
+            "function f(a) {{\n  switch (a) {{\n    case 'a':\n{cases}    case 'b':\n      return 1\n  }}\n}}\n"
+        )
+    };
+    let [base, ours, theirs] = ["", "    case 'mine':\n", "      return 2\n"].map(switch);
+    let merged = merge("a.ts", &base, &ours, &theirs).text;
+    for side in [Side::Ours, Side::Theirs] {
+        assert_eq!(take(&merged, side).matches("case 'a'").count(), 1, "{merged}");
+    }
+}
+
+#[test]
+fn use_client_stays_for_a_hook_of_ours_and_below_our_notice() {
+    let theirs = "import { useId } from \"react\"\n\nexport const a = () => 1\n";
+    let base = format!("\"use client\"\n\n{theirs}");
+    let ours = base.replace("=> 1", "=> useId()");
+    check("a.tsx", [&base, &ours, theirs], &ours);
+    check("a.tsx", [&base, &base.replace('1', "2"), theirs], &theirs.replace('1', "2"));
+    for notice in ["// @ts-nocheck\n", "/* (c) Acme */\n"] {
+        check("a.tsx", [theirs, &format!("{notice}{theirs}"), &base], &format!("{notice}{base}"));
+    }
 }

@@ -1,5 +1,6 @@
 //! Merges one item: its tokens by their order, and its inner lists as lists.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::pairing::MARGIN;
@@ -27,6 +28,11 @@ impl Weaver<'_> {
         ];
         let runs = |part: usize| Runs { base: base[part], ours: ours[part], theirs: theirs[part] };
         self.merge_run(runs(0), woven);
+        if self.has_disputed_swap(runs(1)) {
+            self.conflict(ours[1], theirs[1], woven);
+            self.merge_run(runs(2), woven);
+            return;
+        }
         let mut code = Woven::default();
         let is_clean_here = self.merge_run(runs(1), &mut code);
         // Half of each side on one line would be a line that nobody wrote.
@@ -42,6 +48,38 @@ impl Weaver<'_> {
             woven.append(code);
         }
         self.merge_run(runs(2), woven);
+    }
+
+    /// Whether one side has swapped two parts, such as the branches of a condition, and the other has changed the item.
+    /// Merged by position, that change would land in the opposite branch.
+    fn has_disputed_swap(&self, runs: Runs<'_>) -> bool {
+        let old = hashes(self.base, runs.base);
+        let (local, incoming) = (hashes(self.ours, runs.ours), hashes(self.theirs, runs.theirs));
+        let swaps = |side: Side| {
+            let comparison = self.comparison(side);
+            let new_parts = parts_by_outline(self.tree(side), side.pick(runs.ours, runs.theirs));
+            parts_by_outline(self.base, runs.base).iter().any(|(outline, old)| {
+                let Some(new) = new_parts.get(outline).filter(|new| new.len() == old.len()) else {
+                    return false;
+                };
+                let prefers = |one: usize, other: usize| {
+                    comparison.likeness(old[one], new[other])
+                        > comparison.likeness(old[one], new[one]) + MARGIN
+                };
+                let is_changed =
+                    |it: &usize| self.base[old[*it]].hash != self.tree(side)[new[*it]].hash;
+                let changed = Vec::from_iter((0..old.len()).filter(is_changed));
+                changed.iter().take_while(|_| self.effort.spend(changed.len())).any(|&one| {
+                    changed
+                        .iter()
+                        .any(|&other| one < other && prefers(one, other) && prefers(other, one))
+                })
+            })
+        };
+        old != local
+            && old != incoming
+            && local != incoming
+            && (swaps(Side::Ours) || swaps(Side::Theirs))
     }
 
     /// False if the two sides' changes collide in this run itself, and not only inside one of its lists.
@@ -95,9 +133,6 @@ impl Weaver<'_> {
     }
 
     fn merge_region(&self, Runs { base, ours, theirs }: Runs<'_>, woven: &mut Woven) -> bool {
-        let hashes = |tree: &Tree<'_>, nodes: &[NodeId]| {
-            Vec::from_iter(nodes.iter().map(|id| tree[*id].hash))
-        };
         let (old, local, incoming) =
             (hashes(self.base, base), hashes(self.ours, ours), hashes(self.theirs, theirs));
         let none = Replacements::new();
@@ -171,6 +206,21 @@ impl Weaver<'_> {
             new.len(),
         )
     }
+}
+
+fn hashes(tree: &Tree<'_>, nodes: &[NodeId]) -> Vec<u64> {
+    nodes.iter().map(|id| tree[*id].hash).collect()
+}
+
+/// The lists and the class lists among `nodes`, in their order.
+fn parts_by_outline(tree: &Tree<'_>, nodes: &[NodeId]) -> BTreeMap<u64, Vec<NodeId>> {
+    let mut parts: BTreeMap<u64, Vec<NodeId>> = BTreeMap::new();
+    for &id in
+        nodes.iter().filter(|id| tree[**id].shape != Shape::Token || tree.is_class_list(**id))
+    {
+        parts.entry(outline(tree, id)).or_default().push(id);
+    }
+    parts
 }
 
 /// What a node is, apart from what it holds.

@@ -301,13 +301,13 @@ impl Weaver<'_> {
             ListKind::Children | ListKind::Positional => is_class_call,
             _ => true,
         };
+        let is_kept = |position: &usize| {
+            entries.all[*position].ours.and(entries.all[*position].theirs).is_some()
+        };
         let mut contested = HashSet::new();
         // What follows a deleted entry stands where that stood.
         let mut places: HashMap<Option<usize>, [Vec<usize>; 2]> = HashMap::new();
         for (anchor, added) in &entries.added {
-            let is_kept = |position: &usize| {
-                entries.all[*position].ours.and(entries.all[*position].theirs).is_some()
-            };
             let place =
                 places.entry(anchor.and_then(|last| (0..=last).rfind(is_kept))).or_default();
             for (which, side) in SIDES.into_iter().enumerate() {
@@ -315,11 +315,12 @@ impl Weaver<'_> {
                     .extend(added[which].iter().filter(|it| entries.all[**it].is_added_by(side)));
             }
         }
-        for [ours, theirs] in
-            places.into_values().filter(|place| place.iter().all(|it| !it.is_empty()))
-        {
+        for (kept, [ours, theirs]) in places {
             if !ours.iter().all(may_stand_together) && !theirs.iter().all(may_stand_together) {
-                contested.extend(ours.into_iter().chain(theirs));
+                // An addition may replace what its side deleted here, so the other side keeps that in the conflict.
+                let deleted = (kept.map_or(0, |kept| kept + 1)..entries.all.len())
+                    .take_while(|it| entries.all[*it].base.is_some() && !is_kept(it));
+                contested.extend(ours.into_iter().chain(theirs).chain(deleted));
             }
         }
         contested
