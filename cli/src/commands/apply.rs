@@ -7,13 +7,13 @@ use crate::session::Session;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// As printed by --dry-run, or given to an agent
-    #[arg(required_unless_present = "preset", conflicts_with_all = ["preset", "HistoryFlags"])]
+    #[arg(required_unless_present_any = ["preset", "only"], conflicts_with_all = ["preset", "HistoryFlags"])]
     plan_token: Option<String>,
     /// A preset of shadcn's: its name, such as vega, or its code or URL
     #[arg(long)]
     preset: Option<String>,
     /// Take only these parts of the preset, and leave the components
-    #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = ["theme", "font"], conflicts_with = "plan_token")]
+    #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = ["theme", "font"], requires = "preset", conflicts_with = "plan_token")]
     only: Vec<String>,
     /// Replace your own token values too
     #[arg(short, long, conflicts_with = "plan_token")]

@@ -68,7 +68,7 @@ impl ShadcnFlags {
     fn choice(self) -> Option<PresetChoice> {
         let either = |on: bool, off: bool| (on || off).then_some(on);
         (self != Self::default()).then(|| PresetChoice {
-            preset: self.preset,
+            preset: self.preset.or(self.defaults.then(|| "nova".to_owned())),
             base: self.base,
             rtl: either(self.rtl, self.no_rtl),
             pointer: self.pointer,
@@ -89,9 +89,9 @@ pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> 
         && !change.yes
         && session.call(InspectRequest {}).await?.config_files.is_empty()
     {
-        match choose("Which component library?", &LIBRARIES)? {
+        match choose("Choose a component library", &LIBRARIES)? {
             "@shadcn" => {
-                let base = Some(choose("What should the components build on?", &BASES)?.to_owned());
+                let base = Some(choose("Choose what the components build on", &BASES)?.to_owned());
                 preset = Some(PresetChoice { base, ..PresetChoice::default() });
             }
             other => registry = Some(other.to_owned()),

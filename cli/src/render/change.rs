@@ -98,7 +98,7 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
         install
             .adoption
             .iter()
-            .for_each(|table| adopted(page, &install.action, "First adopted", table));
+            .for_each(|table| adopted(page, &install.action, "Adopted on the way", table));
         page.gap();
         summary(page, install, files, session.started.elapsed());
         next_steps(page, session, install, &dependencies.commands);
@@ -128,10 +128,9 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
             hint(page, "the warnings say what mends them, and `wensity registry validate` tells when all is well");
         } else if install.status() == InstallStatus::InstalledWithErrors {
             error_line(page, "the change is made, but the code does not compile yet");
-            hint(
-                page,
-                "the warnings say what mends it, and `wensity check` tells when all is well",
-            );
+            // Only a compiler knows the props of another library.
+            let judge = if install.action == "migrate" { "tsc --noEmit" } else { "wensity check" };
+            hint(page, &format!("the warnings say what mends it, and `{judge}` tells when all is well"));
         }
         if install.status() == InstallStatus::InstalledWithConflicts {
             if install.action == "resolve" {

@@ -120,8 +120,14 @@ impl Records {
             )
             .hint("run it with the version that made it, or plan again");
         }
-        Error::new(Code::PlanNotFound, "no plan has this token")
-            .hint("plan again; a plan ends with the daemon that recorded it")
+        let is_a_word = token.len() < 10 && token.chars().all(|it| it.is_ascii_alphanumeric());
+        let error = Error::new(Code::PlanNotFound, "no plan has this token")
+            .hint("plan again; a plan ends with the daemon that recorded it");
+        if is_a_word {
+            error.hint("for a preset, run `wensity apply --preset NAME`")
+        } else {
+            error
+        }
     }
 }
 

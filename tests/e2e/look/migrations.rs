@@ -130,6 +130,21 @@ fn icons_change_in_the_users_code_too_and_the_rest_is_listed() {
 }
 
 #[test]
+fn comments_in_imports_stay_and_so_does_an_icon_with_props_of_its_library() {
+    let world = with_chip("export const Chip = 1\n");
+    let icon = |lucide: &str, radix: &str| json!({ "lucide": lucide, "radix": radix });
+    let icons = json!({ "X": icon("X", "Cross2Icon"), "Check": icon("Check", "CheckIcon") });
+    world.server.json("/shadcn/icons/index.json", &icons);
+    let page = "import {\n  X, // closes\n  Check,\n} from \"lucide-react\"\nimport {\n  Root, // the frame\n} from \"@radix-ui/react-tabs\"\n\n\
+        export const Page = () => <Root><X /><Check size={12} /></Root>\nexport const more = import(\"lucide-react\")\n";
+    world.write("src/page.tsx", page);
+    let result = world.ok("migrate icons radix");
+    assert_snapshot!(result["warnings"].as_array().unwrap().last().unwrap().as_str().unwrap(), @"");
+    world.ok("migrate radix");
+    assert_snapshot!(world.read("src/page.tsx"), @"");
+}
+
+#[test]
 fn radix_is_one_package_afterwards() {
     let world = with_chip(
         "import * as TabsPrimitive from \"@radix-ui/react-tabs\"\n\nexport const Chip = TabsPrimitive.Root\n",

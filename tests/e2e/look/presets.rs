@@ -198,6 +198,35 @@ fn in_next_a_new_font_takes_the_place_of_the_old_one() {
 }
 
 #[test]
+fn a_font_is_replaced_although_the_layout_loads_the_old_one_twice() {
+    let world = World::empty();
+    serve_shadcn(&world);
+    world.ok("init --defaults");
+    let layout = "import { Geist } from \"next/font/google\"\n\nconst own = Geist({ variable: \"--own\" })\n\
+        const geist = Geist({ variable: \"--font-sans\" })\n\n\
+        export default () => <html className={`font-mono ${own.variable} ${geist.variable}`} />\n";
+    world.write("src/app/layout.tsx", layout);
+    world.ok("apply --preset sera --only font");
+    assert_snapshot!(world.read("src/app/layout.tsx"), @"");
+}
+
+#[test]
+fn init_without_a_preset_leaves_the_look_of_an_app_that_has_one() {
+    assert_snapshot!(old_app().refusal("init --pointer", "invalid_input"), @"");
+}
+
+#[test]
+fn init_and_check_name_what_keeps_the_stylesheet_from_working() {
+    let world = World::vite();
+    serve_shadcn(&world);
+    world.write("vite.config.ts", "export default {}\n");
+    world.write(STYLESHEET, "body {\n  margin: 0;\n}\n");
+    assert_snapshot!(format!("{:#}", world.ok("init --preset nova --no-install")["warnings"]), @"");
+    world.write(STYLESHEET, format!("@import \"./gone.css\";\n{}", world.read(STYLESHEET)));
+    assert_snapshot!(world.transcript("check"), @"");
+}
+
+#[test]
 fn the_untouched_defaults_of_create_next_app_give_way() {
     let stylesheet = "@import \"tailwindcss\";\n\n:root {\n  --background: #ffffff;\n}\n\n\
         @theme inline {\n  --font-sans: var(--font-geist-sans);\n}\n\n\

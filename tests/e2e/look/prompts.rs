@@ -19,7 +19,7 @@ fn bare_app() -> World {
 fn a_bare_init_asks_for_the_library() {
     let world = bare_app();
     let mut terminal = Terminal::start(world.command("init"));
-    terminal.wait_for("Which component library?").press("\r");
+    terminal.wait_for("Choose a component library").press("\r");
     terminal.wait_for("React Aria").press(DOWN);
     terminal.wait_for("Radix").press("\r");
     terminal.finish().exits(0);
@@ -29,7 +29,7 @@ fn a_bare_init_asks_for_the_library() {
 
     let world = bare_app();
     let mut terminal = Terminal::start(world.command("init"));
-    terminal.wait_for("Which component library?").press("\u{1b}[A");
+    terminal.wait_for("Choose a component library").press("\u{1b}[A");
     terminal.wait_for("starter").press("\r");
     terminal.finish().exits(0);
     assert_eq!(world.ok("add button")["items"][0]["id"], "@starter/button");
@@ -38,7 +38,7 @@ fn a_bare_init_asks_for_the_library() {
 #[test]
 fn ctrl_c_at_a_prompt_changes_nothing() {
     for (world, command, prompt) in
-        [(bare_app(), "init", "Which component"), (old_app(), "add", "Type to search")]
+        [(bare_app(), "init", "Choose a component"), (old_app(), "add", "Type to search")]
     {
         let before = world.tree();
         let mut terminal = Terminal::start(world.command(command));

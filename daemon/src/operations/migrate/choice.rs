@@ -26,7 +26,7 @@ pub(super) async fn migration(
                 Code::IncompatibleProject,
                 "this needs shadcn's `components.json`, which the project lacks",
             )
-            .hint("`wensity init --preset nova` sets the project up for shadcn")
+            .hint("`wensity init --preset nova` sets the project up for shadcn; in a workspace, name the app with `--cwd`")
         })
     };
     let old = |setting, usual: &str| -> Result<String> {
@@ -106,6 +106,12 @@ async fn preset(
     settings: Option<&Settings>,
     choice: PresetChoice,
 ) -> Result<(Migration, Option<Address>)> {
+    if choice.preset.is_none() && settings.is_some() {
+        let message =
+            "the project is set up for shadcn already, and the usual preset would change its look";
+        return Err(Error::new(Code::InvalidInput, message)
+            .hint("`wensity migrate` changes one thing, such as `rtl`; `--preset NAME` changes the whole look"));
+    }
     let mut preset = Preset::default();
     preset.text = choice.preset.unwrap_or_else(|| "nova".to_owned());
     preset.base = choice.base;
@@ -135,7 +141,7 @@ fn unknown(what: &str, name: &str, valid: &str) -> Error {
     let message = if name.is_empty() {
         format!("no {what} was named")
     } else {
-        format!("`{name}` is no {what}")
+        format!("there is no {what} `{name}`")
     };
     Error::new(Code::InvalidInput, message).hint(format!("choose from {valid}"))
 }

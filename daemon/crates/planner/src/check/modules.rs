@@ -174,7 +174,7 @@ impl Checker<'_> {
         }
     }
 
-    fn target(&mut self, importer: &Utf8Path, specifier: &str) -> Target {
+    pub(super) fn target(&mut self, importer: &Utf8Path, specifier: &str) -> Target {
         let key = (importer.parent().unwrap_or(importer).to_string(), specifier.to_owned());
         if let Some(target) = self.targets.get(&key) {
             return target.clone();

@@ -12,6 +12,7 @@ use wensity_source::text::line_column;
 use wensity_source::vocabulary::{Library, StyleName, Vocabulary};
 
 use super::fault::Weight;
+use super::modules::Target;
 use super::{Cause, Checker, Fault};
 use crate::imports::TokenUses;
 use crate::theme;
@@ -69,6 +70,36 @@ impl Checker<'_> {
             Some(Fault { weight, ..Fault::new(path, line, cause, shown) })
         });
         faults.collect()
+    }
+
+    /// The files and packages that the stylesheet at `path` imports in vain.
+    pub(crate) fn stylesheet_import_faults(&mut self, path: &RelPath) -> Vec<Fault> {
+        let file = self.snapshot.draft.absolute(path);
+        let text = self.snapshot.draft.text(&file).ok().flatten().unwrap_or_default();
+        let links = Vocabulary::default().add_stylesheet(&text).unwrap_or_default();
+        let mut faults = Vec::new();
+        for (_, target) in links.into_iter().filter(|(keyword, _)| keyword == "@import") {
+            let line = line_column(&text, text.find(&target).unwrap_or_default()).0;
+            let expected = paths::join(file.parent().unwrap_or(&file), &target);
+            if self.snapshot.draft.is_file(&expected)
+                || target.contains("//")
+                || Package::name_in(&target) == "tailwindcss"
+            {
+                continue;
+            }
+            if target.starts_with('.') && target.ends_with(".css") {
+                faults.push(Fault::new(
+                    path,
+                    line,
+                    Cause::NoFile { expected },
+                    format!("`{target}`"),
+                ));
+            } else if let Target::Undeclared { folder, package, .. } = self.target(&file, &target) {
+                let name = format!("`{package}`");
+                faults.push(Fault::new(path, line, Cause::Undeclared { folder, package }, name));
+            }
+        }
+        faults
     }
 
     /// An app may load more CSS than its main stylesheet imports. Those files are searched only when something lacks.

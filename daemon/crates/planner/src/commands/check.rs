@@ -52,6 +52,9 @@ pub fn check(context: &Context<'_>) -> Result<CheckReport> {
             findings.extend((!findings.contains(&finding)).then_some(finding));
         }
     }
+    for path in &all.stylesheets {
+        faults.extend(checker.stylesheet_import_faults(path));
+    }
     let index = ImportIndex::build(&own);
     let reach = checker.importers_of(&index, all.files.clone());
     let modules: HashSet<Utf8PathBuf> =

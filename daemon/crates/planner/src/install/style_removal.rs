@@ -74,7 +74,7 @@ pub(crate) fn take_out(
         plan.modify(
             &path,
             rest,
-            format!("{} removed", counted(pieces.len() - kept.len(), "piece")),
+            format!("{} removed", counted(pieces.len() - kept.len(), "declaration")),
         )?;
     }
     Ok(())

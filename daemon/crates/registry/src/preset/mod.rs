@@ -160,7 +160,7 @@ fn with_choices(mut url: Url, preset: &Preset) -> Url {
 }
 
 fn unknown(what: &str, text: &str, valid: &[&str]) -> Error {
-    Error::new(Code::InvalidInput, format!("`{text}` is no {what}"))
+    Error::new(Code::InvalidInput, format!("there is no {what} `{text}`"))
         .hint(format!("choose from {}", valid.join(", ")))
 }
 

@@ -1,16 +1,14 @@
 //! Moves any of the user's files from one icon library to another, wherever that is certain to be right.
 
 use indexmap::IndexSet;
-use oxc_ast::AstKind;
-use oxc_ast::ast::{ImportDeclarationSpecifier, JSXAttributeValue, JSXOpeningElement, Program};
-use oxc_ast_visit::Visit;
+use oxc_ast::ast::{ImportDeclarationSpecifier, JSXAttributeValue, Program};
 use serde_json::{Map, Value};
 
 use super::icon_migration::{counterpart, rename};
 use super::icons::{PLACEHOLDER, icon_packages, icon_wrapper, swap_imports};
 use super::layout::delete_attribute;
 use super::references::{Place, Reference, references};
-use super::syntax::{Names, Style, attribute, imports, range, specifiers};
+use super::syntax::{Names, Style, attribute, each_tag, imports, range, specifiers};
 use super::transform::apply_pass;
 use crate::edit::Edit;
 use crate::parse::parse;
@@ -68,7 +66,9 @@ pub fn convert_icons(
                 let Some(icon) = icon.filter(|icon| *icon == local || !bound.contains(icon)) else {
                     continue;
                 };
-                let Some(uses) = references(program, local) else { continue };
+                let uses = references(program, local)
+                    .filter(|_| takes_its_props(program, local, [from, to]));
+                let Some(uses) = uses else { continue };
                 let count = uses.len();
                 let edits = match &wrapped {
                     Some(wrapped) => unwrap(program.source_text, wrapped, &uses, icon),
@@ -99,6 +99,22 @@ pub fn convert_icons(
         lines.push(style.import(&Vec::from_iter(icons).join(", "), new_package));
         swap_imports(program, old, &lines, changes);
     })
+}
+
+/// Whether every prop that the file gives the icon `local` means the same in the library `to`.
+fn takes_its_props(program: &Program<'_>, local: &str, [from, to]: [&str; 2]) -> bool {
+    let own: &[&str] = match from {
+        "lucide" => &["absoluteStrokeWidth"],
+        "phosphor" => &["weight", "mirrored"],
+        "tabler" => &["stroke"],
+        _ => &[],
+    };
+    let lacking = own.iter().copied().chain((to == "radix").then_some("size"));
+    let mut takes_all = true;
+    each_tag(program, local, |tag, _| {
+        takes_all &= lacking.clone().all(|prop| attribute(tag, prop).is_none());
+    });
+    takes_all
 }
 
 /// Where icons are components, one may also be held in a variable, as in a list of links.
@@ -144,20 +160,4 @@ fn unwrap(source: &str, wrapped: &[Wrapped], uses: &[Reference], icon: &str) -> 
         );
     }
     Some(edits)
-}
-
-/// Calls `each` with every opening tag called `name`, and whether it closes itself.
-fn each_tag(program: &Program<'_>, name: &str, each: impl FnMut(&JSXOpeningElement<'_>, bool)) {
-    struct Tags<'s, F>(&'s str, &'s str, F);
-    impl<'a, F: FnMut(&JSXOpeningElement<'_>, bool)> Visit<'a> for Tags<'_, F> {
-        fn enter_node(&mut self, node: AstKind<'a>) {
-            let Self(source, name, each) = self;
-            if let AstKind::JSXElement(element) = node
-                && &source[range(&element.opening_element.name)] == *name
-            {
-                each(&element.opening_element, element.closing_element.is_none());
-            }
-        }
-    }
-    Tags(program.source_text, name, each).visit_program(program);
 }

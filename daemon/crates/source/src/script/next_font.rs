@@ -9,11 +9,11 @@ use oxc_ast::ast::{
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::layout::{append_entry, insert_after_imports};
+use super::layout::{append_entry, delete_entries, insert_after_imports};
 use super::references::references;
 use super::syntax::{
-    Names, Style, attribute, end, escape, imported_as, imports, is_identifier, property, range,
-    specifiers, start, variables,
+    Names, Style, attribute, each_tag, end, escape, imported_as, imports, is_identifier, property,
+    range, specifiers, start, variables,
 };
 use super::transform::apply_pass;
 use super::{Outcome, edit_user_file};
@@ -44,14 +44,34 @@ pub fn add_next_fonts(path: &str, layout: &str, fonts: &[NextFont<'_>]) -> Outco
     edit_user_file(path, layout, &step, |program| plan(program, fonts))
 }
 
-/// Where the layout gives the variable of `font` to another Google font, loads `font` in its place with the same options.
+/// Makes `font` the layout's: it is loaded in place of another Google font with its variable, and its class takes the
+/// place of another family's on `<html>`.
 pub fn replace_next_font(path: &str, layout: &str, font: &NextFont<'_>) -> Option<String> {
     apply_pass(path, layout, |program, changes| {
         changes.edits.extend(replacement(program, font).into_iter().flatten());
+        if FAMILIES.contains(&font.variable) && font.selector.is_none() {
+            each_tag(program, "html", |tag, _| {
+                changes.edits.extend(family_change(program.source_text, tag, font.variable));
+            });
+        }
     })
 }
 
-/// `None` where the options may not suit the new font, or the old one is loaded a second time.
+fn family_change(source: &str, html: &JSXOpeningElement<'_>, variable: &str) -> Option<Edit> {
+    let place = range(attribute(html, "className")?);
+    let classes = &source[place.clone()];
+    let position = |variable: &str| {
+        let class = variable.trim_start_matches('-');
+        let starts_a_class = |at: &usize| classes[..*at].ends_with([' ', '"', '\'', '`']);
+        let at =
+            place.start + classes.match_indices(class).map(|(at, _)| at).find(starts_a_class)?;
+        Some(at..at + class.len())
+    };
+    let old = FAMILIES.into_iter().find_map(position).filter(|_| position(variable).is_none())?;
+    Some(Edit::replace(old, variable.trim_start_matches('-')))
+}
+
+/// `None` where the user has given the old font options of their own, which may not suit the new one.
 fn replacement(program: &Program<'_>, font: &NextFont<'_>) -> Option<Vec<Edit>> {
     let (variable, call) = variables(program).find_map(|variable| match &variable.init {
         Some(Expression::CallExpression(call)) if sets_variable(call, font.variable) => {
@@ -61,27 +81,47 @@ fn replacement(program: &Program<'_>, font: &NextFont<'_>) -> Option<Vec<Edit>> 
     })?;
     let source = program.source_text;
     let old_loader = &source[range(&call.callee)];
-    let mut imported = imports(program).filter(|it| it.source.value == MODULE).flat_map(specifiers);
-    let specifier = imported.find(|it| it.local().name == old_loader)?;
+    let is_old = |it: &ImportDeclarationSpecifier<'_>| it.local().name == old_loader;
+    let import = imports(program)
+        .find(|it| it.source.value == MODULE && specifiers(it).iter().any(is_old))?;
+    let specifier = specifiers(import).iter().find(|it| is_old(it))?;
     let names = Names::of(program);
-    let is_simple = is_identifier(font.import)
-        && !names.bound.contains(font.import)
-        && font.weights.is_empty()
-        && !source[range(&**call)].contains("weight")
-        && references(program, old_loader)?.len() == 1;
-    let mut places = vec![range(specifier), range(&call.callee)];
-    let mut edits: Vec<Edit> =
-        places.drain(..).map(|place| Edit::replace(place, font.import)).collect();
+    let imported = imported_as(program, font.import, &[MODULE]);
+    let loader = imported.unwrap_or(font.import);
+    if loader == old_loader
+        || !is_identifier(loader)
+        || (imported.is_none() && names.bound.contains(loader))
+    {
+        return None;
+    }
+    let mut edits = vec![Edit::replace(range(&call.callee), loader)];
+    if !font.weights.is_empty() || source[range(&**call)].contains("weight") {
+        let Argument::ObjectExpression(old) = call.arguments.first()? else { return None };
+        let usual =
+            ["subsets", "weight", "variable"].iter().filter(|it| property(old, it).is_some());
+        (usual.count() == old.properties.len()).then_some(())?;
+        edits.push(Edit::replace(range(&**old), options(font, Style::of(program))));
+    }
+    match (imported, references(program, old_loader)?.len()) {
+        (None, 1) => edits.push(Edit::replace(range(specifier), loader)),
+        (None, _) => edits.push(Edit::insert(end(specifier), format!(", {loader}"))),
+        (Some(_), 1) => {
+            let entries =
+                Vec::from_iter(specifiers(import).iter().map(|it| (it.span(), is_old(it))));
+            edits.extend(delete_entries(source, &entries));
+        }
+        (Some(_), _) => {}
+    }
     // A constant that is named after the old font would mislead.
     let constant = &source[range(&variable.id)];
     if let Some(uses) =
         references(program, constant).filter(|_| constant == old_loader.to_lower_camel_case())
     {
         let name = names.free(&font.import.to_lower_camel_case());
-        places.extend(uses.into_iter().map(|found| found.range).chain([range(&variable.id)]));
-        edits.extend(places.into_iter().map(|place| Edit::replace(place, &name)));
+        let places = uses.into_iter().map(|found| found.range).chain([range(&variable.id)]);
+        edits.extend(places.map(|place| Edit::replace(place, &name)));
     }
-    is_simple.then_some(edits)
+    Some(edits)
 }
 
 fn plan(program: &Program<'_>, fonts: &[NextFont<'_>]) -> Result<Vec<Edit>, String> {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use oxc_ast::AstKind;
 use oxc_ast::ast::{
     BindingIdentifier, Declaration, Expression, IdentifierReference, ImportDeclaration,
     ImportDeclarationSpecifier, JSXAttribute, JSXAttributeItem, JSXOpeningElement,
@@ -213,4 +214,24 @@ pub(super) fn attribute<'p, 'a>(
 ) -> Option<&'p JSXAttribute<'a>> {
     let mut attributes = element.attributes.iter().filter_map(JSXAttributeItem::as_attribute);
     attributes.find(|attribute| attribute.is_identifier(name))
+}
+
+/// Calls `each` with every opening tag called `name`, and whether it closes itself.
+pub(super) fn each_tag(
+    program: &Program<'_>,
+    name: &str,
+    each: impl FnMut(&JSXOpeningElement<'_>, bool),
+) {
+    struct Tags<'s, F>(&'s str, &'s str, F);
+    impl<'a, F: FnMut(&JSXOpeningElement<'_>, bool)> Visit<'a> for Tags<'_, F> {
+        fn enter_node(&mut self, node: AstKind<'a>) {
+            let Self(source, name, each) = self;
+            if let AstKind::JSXElement(element) = node
+                && &source[range(&element.opening_element.name)] == *name
+            {
+                each(&element.opening_element, element.closing_element.is_none());
+            }
+        }
+    }
+    Tags(program.source_text, name, each).visit_program(program);
 }

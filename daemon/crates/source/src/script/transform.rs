@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::classes::{self, Prefix};
 use super::imports::{self, Import};
-use super::layout::{close_gaps, delete_lines};
+use super::layout::{close_gaps, delete_lines, insert_after_imports};
 use super::syntax::{escape, inside, range, start};
 use super::{as_child, icons, middleware, strip};
 use crate::edit::{self, Edit};
@@ -124,9 +124,33 @@ pub(super) fn apply_pass(
 ) -> Option<String> {
     let text = normalize(source);
     let mut changes = Changes::default();
-    parse(path, &text, |program| pass(program, &mut changes)).ok()?;
+    let run = |program: &Program<'_>| {
+        pass(program, &mut changes);
+        comments_of(program)
+    };
+    let comments = parse(path, &text, run).ok()?;
     let edited = apply(&text, changes.edits, changes.removed);
-    (edited != text).then(|| styled_like(source, &edited))
+    (edited != text).then(|| styled_like(source, &with_comments(path, edited, comments)))
+}
+
+fn comments_of(program: &Program<'_>) -> Vec<String> {
+    program.comments.iter().map(|it| program.source_text[range(&it.span)].to_owned()).collect()
+}
+
+/// Puts back, below the imports, each of `comments` that went with an import that a pass took out.
+fn with_comments(path: &str, text: String, mut comments: Vec<String>) -> String {
+    if comments.is_empty() {
+        return text;
+    }
+    let put_back = |program: &Program<'_>| {
+        let mut kept = comments_of(program).into_iter().peekable();
+        comments.retain(|comment| kept.next_if_eq(comment).is_none());
+        (!comments.is_empty()).then(|| insert_after_imports(program, &comments.join("\n")))
+    };
+    match parse(path, &text, put_back) {
+        Ok(Some(insertion)) => edit::apply(&text, vec![insertion]),
+        _ => text,
+    }
 }
 
 fn apply(text: &str, mut edits: Vec<Edit>, removed: Vec<Range<usize>>) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use camino::Utf8Path;
 use wensity_base::{ItemId, RelPath, Result};
 use wensity_project::Family;
 use wensity_project::record::{ItemRecord, Style};
@@ -73,11 +74,36 @@ pub(super) fn apply(
     let stylesheet = plan.project.layout(&plan.draft, Family::Shadcn).css;
     // The install names the tokens that keep a value of the user's.
     retoken(plan, &stylesheet, &tokens, (!options.overwrite).then_some(&stock))?;
+    if options.is_first_setup {
+        warn_unless_tailwind_runs(plan, &stylesheet)?;
+    }
     replace_layout_fonts(plan, &jobs)?;
     install(plan, jobs, added)?;
     if let Some(record) = plan.new_items().get_mut(&id) {
         record.needs.extend(old_fonts);
         remember_tokens(record, &earlier);
+    }
+    Ok(())
+}
+
+/// Declaring Tailwind is only the first step of setting it up.
+fn warn_unless_tailwind_runs(plan: &mut PlanBuilder<'_>, stylesheet: &Utf8Path) -> Result<()> {
+    let css = plan.draft.text(stylesheet)?;
+    if css.is_some_and(|css| !css.contains("@import") && !css.contains("@use")) {
+        let shown = plan.draft.shown(stylesheet);
+        plan.warn(format!(
+            "`{shown}` does not load Tailwind; start it with `@import \"tailwindcss\";`"
+        ));
+    }
+    let text_of = |stem: &str| {
+        let files = ["ts", "js", "mts", "mjs", "cjs"]
+            .map(|it| plan.project.package.dir.join(format!("{stem}.{it}")));
+        files.iter().find_map(|file| plan.draft.text(file).ok()?)
+    };
+    if text_of("vite.config").is_some_and(|it| !it.contains("tailwind"))
+        && text_of("postcss.config").is_none()
+    {
+        plan.warn("Vite's config does not run Tailwind, so nothing will be styled; add the plugin `@tailwindcss/vite` to it");
     }
     Ok(())
 }

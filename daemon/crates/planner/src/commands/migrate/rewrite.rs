@@ -44,8 +44,8 @@ impl<'a> Rewrite<'a> {
 
     pub(super) fn run(&self, plan: &mut PlanBuilder<'_>) -> Result<()> {
         let style = plan.project.style().to_owned();
-        // By an old package, the files that still import from it, and what.
-        let mut left: BTreeMap<String, (Vec<String>, Vec<String>)> = BTreeMap::new();
+        // By an old package, what each file still imports from it.
+        let mut left: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let mut replaced: BTreeMap<Utf8PathBuf, BTreeSet<String>> = BTreeMap::new();
         for path in self.scripts(plan) {
             let Ok(Some(before)) = plan.draft.text(&path) else { continue };
@@ -63,9 +63,8 @@ impl<'a> Rewrite<'a> {
             for import in
                 self.old_imports(&path, after.as_ref().unwrap_or(&before)).unwrap_or_default()
             {
-                let (files, names) = left.entry(import.specifier).or_default();
-                files.push(shown.clone());
-                names.extend(import.names);
+                let place = format!("{} in `{shown}`", all(&import.names));
+                left.entry(import.specifier).or_default().push(place);
             }
             let Some(after) = after else { continue };
             let destination = plan.modify(&path, after, self.reason())?;
@@ -79,12 +78,10 @@ impl<'a> Rewrite<'a> {
                 .or_default()
                 .extend(old_imports.into_iter().map(|it| it.specifier));
         }
-        for (package, (files, names)) in &left {
+        for (package, places) in &left {
             plan.warn(format!(
-                "{} of `{package}` could not be converted, in {}; change {} by hand",
-                all(names),
-                all(files),
-                if names.len() == 1 { "it" } else { "them" }
+                "these uses of `{package}` have no certain counterpart, so change them by hand: {}",
+                places.join("; ")
             ));
         }
         for (folder, mut names) in replaced {
@@ -211,6 +208,8 @@ impl<'a> Rewrite<'a> {
 
 /// What is left to do by hand is listed whole.
 fn all(names: &[String]) -> String {
-    let names: BTreeSet<String> = names.iter().map(|name| listed(&[name])).collect();
-    Vec::from_iter(names).join(", ")
+    if names.is_empty() || names.iter().any(|name| name == "*") {
+        return "the import".to_owned();
+    }
+    Vec::from_iter(names.iter().map(|name| listed(&[name]))).join(", ")
 }
