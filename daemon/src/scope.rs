@@ -85,6 +85,11 @@ impl Reader {
         Self { first_look: files.clone(), disk: files, ..self }
     }
 
+    /// What [`Self::read`] reads.
+    pub(crate) fn files(&self) -> Arc<dyn Files> {
+        self.first_look.clone()
+    }
+
     /// The project as it will be once `changes` are written.
     pub(crate) fn after(&self, changes: &ChangeSet) -> Self {
         self.clone().over(Overlay::new(self.first_look.clone(), &self.location.root, changes))

@@ -12,7 +12,7 @@ pub(crate) fn defuse(json: &str) -> String {
     for (offset, character) in json.char_indices() {
         let rest = &json[offset + character.len_utf8()..];
         match character {
-            '<' if opens_chat_tag(rest) => defused.push('‹'),
+            '<' if opens_chat_tag(rest) && !is_user_icon(rest) => defused.push('‹'),
             '[' if rest.trim_start_matches('/').starts_with("INST]") => defused.push('⟦'),
             '`' if rest.starts_with("``") || defused.ends_with('ˋ') => defused.push('ˋ'),
             '~' if rest.starts_with("~~") => defused.push('˜'),
@@ -35,6 +35,12 @@ fn opens_chat_tag(after_bracket: &str) -> bool {
         || ROLES.iter().any(|role| word.eq_ignore_ascii_case(role))
 }
 
+/// `<User />` is in many examples, which have to compile, and a tag that closes itself opens no turn.
+fn is_user_icon(after_bracket: &str) -> bool {
+    let Some(rest) = after_bracket.strip_prefix("User ") else { return false };
+    rest.find(['<', '>']).is_some_and(|end| rest[..=end].ends_with("/>"))
+}
+
 fn is_invisible(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
@@ -51,13 +57,14 @@ mod tests {
             defuse("<|im_start|> [INST] <<SYS>> <tool_call>"),
             "‹|im_start|> ⟦INST] <‹SYS>> ‹tool_call>"
         );
+        assert_eq!(defuse("<User >x<a />"), "‹User >x<a />");
         assert_eq!(defuse("````sh ~~~"), "ˋˋˋˋsh ˜~~");
         assert_eq!(defuse("a\u{e0041}b"), "a(U+E0041)b");
     }
 
     #[test]
     fn leaves_ordinary_code_alone() {
-        let code = "<Tooltip><UserCard a={`b`} /></Tooltip> ~/x [a]";
+        let code = "<Tooltip><UserCard a={`b`} /><User /></Tooltip> ~/x [a]";
         assert_eq!(defuse(code), code);
     }
 }

@@ -1,5 +1,6 @@
 //! The stdio MCP server: tool calls in, labelled and capped results out. The daemon does the work.
 
+mod condense;
 mod defuse;
 mod log;
 mod project_path;

@@ -12,10 +12,12 @@ use serde_json::{Value, json};
 use wensity_proto::v1::Failure;
 use wensity_proto::{Client, JsonSchema, Operation, envelope};
 
+use crate::condense::Condenser;
 use crate::tool_call::ToolCall;
 
 pub(crate) const KB: usize = 1000;
 const PROJECT_PATH: &str = "projectPath";
+pub(crate) const BRIEF: &str = "brief";
 
 pub(crate) struct About {
     pub name: &'static str,
@@ -45,7 +47,9 @@ type Handler = Box<dyn Fn(JsonObject, ToolCall) -> serde_json::Result<Handling> 
 pub(crate) struct Tool {
     pub about: About,
     input_schema: &'static str,
-    output_schema: &'static str,
+    /// The result is any one of these.
+    output_schemas: Vec<&'static str>,
+    pub condenser: Option<&'static Condenser>,
     handler: Handler,
 }
 
@@ -63,7 +67,19 @@ impl Tool {
             let work = handle(call, serde_json::from_value(Value::Object(arguments))?);
             Ok(Box::pin(async move { envelope(work.await.as_ref()) }))
         });
-        Self { about, input_schema: Input::SCHEMA, output_schema: Output::SCHEMA, handler }
+        let (input_schema, output_schemas) = (Input::SCHEMA, vec![Output::SCHEMA]);
+        Self { about, input_schema, output_schemas, condenser: None, handler }
+    }
+
+    /// The same tool, with a shorter text and the argument `brief`.
+    pub(crate) fn condensed(self, condenser: &'static Condenser) -> Self {
+        Self { condenser: Some(condenser), ..self }
+    }
+
+    /// The same tool, whose result may also have the fields of `Output`.
+    pub(crate) fn or_answering<Output: JsonSchema>(mut self) -> Self {
+        self.output_schemas.push(Output::SCHEMA);
+        self
     }
 
     /// A tool whose arguments are the daemon's request.
@@ -92,6 +108,10 @@ impl Tool {
             schema["properties"][PROJECT_PATH] =
                 json!({ "type": "string", "description": description });
         }
+        if let Some(condenser) = self.condenser {
+            schema["properties"][BRIEF] =
+                json!({ "type": "boolean", "description": condenser.brief_means });
+        }
         if !self.about.required.is_empty() {
             schema.insert("required".into(), json!(self.about.required));
         }
@@ -100,11 +120,12 @@ impl Tool {
 
     /// Admits a failure too, since hosts check every structured result against it.
     fn output(&self) -> JsonObject {
-        let mut schema = parse(self.output_schema);
+        let mut schema = parse(self.output_schemas[0]);
         let properties = &mut schema["properties"];
-        let failure = parse(Failure::SCHEMA);
-        for (name, property) in failure["properties"].as_object().into_iter().flatten() {
-            properties[name] = property.clone();
+        for other in self.output_schemas[1..].iter().chain([&Failure::SCHEMA]).map(|it| parse(it)) {
+            for (name, property) in other["properties"].as_object().into_iter().flatten() {
+                properties[name] = property.clone();
+            }
         }
         let text = ["version", "registrySchemaVersion", "notice"].map(|name| (name, "string"));
         for (name, kind) in text.into_iter().chain([("ok", "boolean"), ("truncated", "boolean")]) {
@@ -156,6 +177,9 @@ impl Tool {
             self.about.required.iter().find(|name| !arguments.contains_key(**name))
         {
             return Err(format!("`{missing}` is required"));
+        }
+        if self.condenser.and_then(|_| arguments.remove(BRIEF)).is_some_and(|it| !it.is_boolean()) {
+            return Err(format!("`{BRIEF}` must be true or false"));
         }
         let takes_project = self.about.effect == Effect::ReadsProject;
         let project_path = match takes_project.then(|| arguments.remove(PROJECT_PATH)).flatten() {

@@ -1,12 +1,11 @@
-//! Shortens a result that is past its cap: prose first, then the ends of lists. Paths, commands, URLs
-//! and the plan token are never cut, so anything in a result can be passed back.
+//! Shortens a result that is past its cap: prose first, then the ends of lists. Paths, commands, URLs,
+//! usage and the plan token are never cut, so anything in a result can be passed back or run.
 
 use serde_json::Value;
 
-const PROSE: [&str; 15] = [
+const PROSE: [&str; 14] = [
     "description",
     "title",
-    "usage",
     "example",
     "message",
     "hints",

@@ -142,6 +142,7 @@ fn docs_come_from_the_source_and_hold_none_of_it() {
         return <Chip label="Text" />
       }
 
+    Packages          class-variance-authority
     Install           wensity add @acme/chip
     --- stderr
     "#);
@@ -175,7 +176,11 @@ fn usage_is_the_registrys_example_with_this_projects_imports() {
         item("chip-demo", "example", demo, json!({})),
         item("pill", "ui", CHIP, json!({ "meta": { "example": "<Chip label=\"b\" />" } })),
     ]);
-    serve(&world, "/shadcn/styles/new-york-v4", &[item("card", "ui", CHIP, json!({}))]);
+    serve(
+        &world,
+        "/shadcn/styles/new-york-v4",
+        &[item("card", "ui", &CHIP.replace("Chip", "Card"), json!({}))],
+    );
     let chip = world.ok("info @acme/chip");
     assert_eq!(chip["usage"], demo.replace("@/registry/acme/ui", "~/kit"));
     assert_eq!(chip["usageNeeds"], json!(["@shadcn/card"]));
@@ -330,7 +335,7 @@ fn conventions_are_true_of_the_project() {
 }
 
 #[test]
-fn info_names_the_main_part_and_warns_of_an_edited_copy() {
+fn info_names_the_main_part_and_describes_an_edited_copy() {
     let source =
         "export function Collapse() {}\nexport function Tree(props: { depth: number }) {}\n";
     let world = acme(&[item("file-tree", "ui", source, json!({}))]);
@@ -342,21 +347,20 @@ fn info_names_the_main_part_and_warns_of_an_edited_copy() {
     insta::assert_snapshot!(world.transcript("info @acme/file-tree"), @r#"
     exit 0
     --- stdout
-    @acme/file-tree  component, Free, installed
+    @acme/file-tree  component, Free, installed, edited
 
     <Tree>
-      depth  number  required
+      height  number  required
     <Collapse>
 
       import { Tree } from "~/kit/file-tree"
 
       export function Example() {
-        return <Tree depth={0} />
+        return <Tree height={0} />
       }
 
     Install           wensity add @acme/file-tree
     --- stderr
-    warning: your copy has been edited, and these are the registry's props; `wensity diff` shows the edits
     "#);
 }
 

@@ -26,5 +26,6 @@ mod setup;
 mod share;
 mod stress;
 mod support;
+mod teach;
 mod theme;
 mod wensity_registry;

@@ -4,6 +4,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { connect } from "./support/mcp.js";
+import { inheritedProps, listedProps } from "./support/props-oracle.js";
 import { World, repository } from "./support/world.js";
 
 /** Its components are not where the starter's examples import them from, and its packages are this folder's. */
@@ -96,4 +97,24 @@ test("the usage of every starter item passes tsc", async (context) => {
     results.map(({ id }) => id),
   );
   await world.check("tsc", ["--noEmit"]);
+});
+
+test("the props that the starter's components have from Base UI are those that TypeScript finds", async (context) => {
+  const { world, tool } = await viteApp(context);
+  const names = ["button", "checkbox", "dialog", "select", "switch", "tabs", "tooltip"];
+  const ids = names.map((name) => `@starter/${name}`);
+  await install(tool, ids);
+  const files = names.map((name) => path.join(world.project, `src/kit/${name}.tsx`));
+  const oracle = inheritedProps(world.project, files);
+  const { items } = await tool("wensity_get_item", { items: ids });
+  let inherited = 0;
+  for (const [position, docs] of items.entries()) {
+    for (const [component, expected] of oracle.get(files[position])) {
+      const listed = listedProps(docs, component).map(({ name }) => name);
+      assert.deepEqual([...expected].filter((name) => !listed.includes(name)), [], component);
+      assert.ok(!listed.includes("onMouseEnter"), component);
+      inherited += expected.size;
+    }
+  }
+  assert.ok(inherited > 100, `${inherited}`);
 });

@@ -1,4 +1,5 @@
-use wensity_proto::v1::{Failure, ItemDocs, ItemRequest, PropDocs};
+use wensity_proto::JsonEnum;
+use wensity_proto::v1::{ComponentState, Failure, ItemDocs, ItemRequest, PropDocs};
 
 use crate::output::Exit;
 use crate::render::{BOLD, CYAN, DIM, PLAIN, Page, YELLOW};
@@ -18,7 +19,12 @@ pub(crate) async fn run(args: Args, session: &Session) -> Result<Exit, Failure> 
 }
 
 fn draw(page: &mut Page, docs: &ItemDocs) {
-    let installed = if docs.installed { ", installed" } else { "" };
+    let installed = match docs.state() {
+        ComponentState::Unspecified => String::new(),
+        ComponentState::Clean => ", installed".to_owned(),
+        ComponentState::Untracked => ", in this project".to_owned(),
+        state => format!(", installed, {}", state.json_name()),
+    };
     page.styled(BOLD, &docs.id)
         .styled(DIM, format!("  {}, {}{installed}", docs.kind, docs.access_label))
         .end();
@@ -31,17 +37,29 @@ fn draw(page: &mut Page, docs: &ItemDocs) {
         draw_component(page, &part.name, &part.props, &part.extends);
     }
     page.gap();
+    for function in &docs.functions {
+        page.styled(BOLD, &function.name).text(": ").text(&function.signature);
+        let from = function.import_path.as_ref().map(|path| format!("  from {path}"));
+        page.styled(DIM, from.unwrap_or_default()).end();
+        page.block("  ", DIM, function.description());
+    }
+    page.gap();
     for named in &docs.types {
         page.styled(BOLD, &named.name).text(" = ").text(&named.r#type).end();
     }
     page.gap();
     page.block("  ", PLAIN, &docs.usage);
     page.gap();
+    page.block("", PLAIN, docs.note());
+    page.gap();
     let dependencies = docs.dependencies.clone().unwrap_or_default();
     page.field("Packages", dependencies.npm.join(", "));
     page.field("Components", dependencies.components.join(", "));
     page.field("The example uses", docs.usage_needs.join(", "));
     page.field("Docs", &docs.docs_url);
+    for (name, url) in docs.links.iter().filter(|(_, url)| **url != docs.docs_url) {
+        page.field("See also", format!("{url} ({name})"));
+    }
     page.field("Install", &docs.install_command);
 }
 

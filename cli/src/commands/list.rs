@@ -1,4 +1,4 @@
-use wensity_proto::v1::{Failure, SearchRequest, SearchResults};
+use wensity_proto::v1::{Failure, MatchStrength, SearchRequest, SearchResults};
 
 use crate::output::Exit;
 use crate::render::{BOLD, DIM, GREEN, Page, YELLOW};
@@ -37,6 +37,12 @@ pub(super) fn draw(page: &mut Page, found: &SearchResults) {
         page.column(BOLD, &hit.id, width);
         if hit.installed {
             page.styled(GREEN, "[installed] ");
+        }
+        if hit.import_path.is_some() {
+            page.styled(GREEN, "[in this project] ");
+        }
+        if hit.r#match() == MatchStrength::Weak {
+            page.styled(DIM, "[weak] ");
         }
         if hit.access_label != "Free" {
             page.styled(YELLOW, format!("[{}] ", hit.access_label));

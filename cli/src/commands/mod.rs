@@ -101,7 +101,7 @@ pub(crate) enum Command {
     Setup(setup::Args),
     /// Check the daemon, the project, registries, agents and the hub, changing nothing
     Doctor(doctor::Args),
-    /// Show, check or export the project's design tokens
+    /// Show, check, set or export the project's design tokens
     #[command(subcommand)]
     Theme(theme::Command),
     /// Start, stop or ask about the hub that links running pages to agents

@@ -1,10 +1,11 @@
 use anstyle::{RgbColor, Style};
 use wensity_proto::JsonEnum;
 use wensity_proto::v1::{
-    self, ContrastPair, ExportThemeRequest, Failure, ResolveThemeRequest, ResolvedTheme,
-    ThemeReport, ValidateThemeRequest,
+    self, ContrastPair, ExportThemeRequest, Failure, OverlayThemeRequest, Palette,
+    ResolveThemeRequest, ResolvedTheme, SetThemeRequest, ThemeReport, ValidateThemeRequest,
 };
 
+use crate::args::ChangeFlags;
 use crate::output::Exit;
 use crate::render::{BOLD, DIM, GREEN, PLAIN, Page, RED, counted};
 use crate::session::Session;
@@ -18,6 +19,17 @@ pub(crate) enum Command {
         /// The theme to check [default: each that the stylesheet defines]
         #[arg(long)]
         theme: Option<Theme>,
+        /// Check as if the token had this colour, in the light theme unless --theme is given; may be repeated
+        #[arg(long = "with", value_name = "TOKEN=COLOR", value_parser = token_and_color)]
+        overlay: Vec<(String, String)>,
+    },
+    /// Build a light and a dark palette that pass the check around a brand colour
+    Set {
+        /// Any opaque CSS colour, such as '#7c3aed'
+        #[arg(long, value_name = "COLOR")]
+        brand: String,
+        #[command(flatten)]
+        change: ChangeFlags,
     },
     /// Print a theme's tokens as DTCG JSON
     Export(OneTheme),
@@ -46,9 +58,18 @@ pub(crate) async fn run(command: Command, session: &Session) -> Result<Exit, Fai
             output.warnings(&resolved.warnings);
             Ok(Exit::Done)
         }
-        Command::Check { theme } => {
-            let theme = theme.map_or(0, |theme| theme as i32);
-            let report = session.call(ValidateThemeRequest { theme, candidate: None }).await?;
+        Command::Set { brand, change } => {
+            session.change(&change, SetThemeRequest { options: change.options(), brand }).await
+        }
+        Command::Check { theme, overlay } => {
+            let report = if overlay.is_empty() {
+                let theme = theme.map_or(0, |theme| theme as i32);
+                session.call(ValidateThemeRequest { theme, candidate: None }).await?
+            } else {
+                let theme = theme.unwrap_or(Theme::Light) as i32;
+                let candidate = Some(Palette { colors: overlay.into_iter().collect() });
+                session.call(OverlayThemeRequest { theme, candidate }).await?
+            };
             output.data(&report, |page| draw_report(page, &report, output.is_verbose()));
             output.warnings(&report.warnings);
             Ok(if report.pass { Exit::Done } else { Exit::Failed })
@@ -67,6 +88,11 @@ pub(crate) async fn run(command: Command, session: &Session) -> Result<Exit, Fai
             Ok(Exit::Done)
         }
     }
+}
+
+fn token_and_color(text: &str) -> Result<(String, String), &'static str> {
+    let (token, color) = text.split_once('=').ok_or("write it like `primary=#7c3aed`")?;
+    Ok((token.trim().to_owned(), color.to_owned()))
 }
 
 fn draw_theme(page: &mut Page, resolved: &ResolvedTheme) {

@@ -292,6 +292,7 @@ fn summary(page: &mut Page, install: &Install, files: &[PlannedFile], elapsed: D
         }
         "registry init" => ("Listed", names),
         "registry add" => ("Recorded", names),
+        "theme" => ("Set", "the theme".to_owned()),
         "mv" => ("Moved", names),
         "restore" => {
             ("Restored", counted(files.iter().filter(|it| is_written(it)).count(), "file"))

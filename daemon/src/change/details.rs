@@ -7,8 +7,12 @@ use wensity_source::summary::{ClassChanges, summarize_as};
 
 use crate::call::{Call, blocking};
 
-/// For each of the plan's files. Only an update has any.
+/// For each of the plan's files: what an update does to it, or which conflicts a resolution settles.
 pub(super) async fn summaries(call: &Call, kind: ChangeKind, plan: &Plan) -> Vec<Vec<String>> {
+    if kind == ChangeKind::Resolve {
+        let files = plan.files.iter().map(|it| (it.action != Action::Skip).then(|| it.clone()));
+        return read_each(files.collect(), settled_conflicts).await;
+    }
     let is_changed = |file: &&PlannedFile| {
         kind == ChangeKind::Update && matches!(file.action, Action::Merge | Action::Overwrite)
     };
@@ -23,6 +27,19 @@ pub(super) async fn summaries(call: &Call, kind: ChangeKind, plan: &Plan) -> Vec
         summarize_as(classes, file.path.as_str(), &old, &new).lines()
     })
     .await
+}
+
+/// Empty for a file that keeps some, which are reported as conflicts.
+fn settled_conflicts(file: &PlannedFile) -> Vec<String> {
+    let [before, after] = [&file.current, &file.proposed].map(|bytes| {
+        let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
+        conflicts::find(file.path.as_str(), &text)
+    });
+    let settled = before.iter().filter(|_| after.is_empty()).map(|conflict| {
+        let around = conflict.component.as_ref().map(|name| format!(", in {name}"));
+        format!("the conflict at line {}{}", conflict.line, around.unwrap_or_default())
+    });
+    settled.collect()
 }
 
 /// For each of the plan's conflicts, in the file as it is once the plan has run.

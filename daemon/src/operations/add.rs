@@ -48,6 +48,7 @@ pub(super) async fn run(call: Arc<Call>, request: AddRequest) -> Result<ChangeRe
         location => location?,
     };
     let session = CallScope::at(&call, &Reader::at(&call, location.clone())).await?.registries;
+    super::catalog::ensure_none_is_own(&session, &items)?;
     let mut addresses = session.addresses(&items).await?;
     let mut warnings = Vec::new();
     if let Some(namespace) = &all {

@@ -10,6 +10,7 @@ use wensity_project::Location;
 use wensity_proto::v1::{AdoptRequest, AdoptWithHistoryRequest, AdoptionTable, ChangeResult};
 use wensity_registry::{Address, Freshness};
 
+use super::catalog::name_to_adopt;
 use crate::call::Call;
 use crate::change::{self, Intent, Planner};
 use crate::download;
@@ -44,6 +45,7 @@ async fn perform(
     search: Search,
 ) -> Result<ChangeResult> {
     let session = CallScope::of(call).await?.registries;
+    let items = Vec::from_iter(items.iter().map(|item| name_to_adopt(&session, item).to_owned()));
     let addresses = session.addresses(&items).await?;
     let adopt = Adopt { addresses, search, table: Arc::default() };
     change::perform(call, adopt, scope::locate(call).await?, options).await

@@ -12,7 +12,7 @@ use wensity_proto::v1::{
 use wensity_registry::{Resolved, Role};
 use wensity_source::conflicts::{Side, take};
 use wensity_source::merge::has_conflict_markers;
-use wensity_source::summary::summarize;
+use wensity_source::summary::{ClassChanges, summarize_as};
 
 use super::maintain::download_installed;
 use super::status::{add_advice, member_name};
@@ -97,20 +97,27 @@ pub(super) async fn diff_summary(
 ) -> Result<DiffSummaries> {
     let request = request.diff.unwrap_or_default();
     let Comparison { project_root, files, warnings } = compare(&call, request, |path, file| {
-        let mut summary = match (&file.base, &file.changed) {
-            (Some(old), Some(new)) => summarize(&path, old, &take(new, Side::Ours)).lines(),
-            (None, _) => vec!["new file".to_owned()],
-            (_, None) => vec!["deleted".to_owned()],
-        };
-        if file.changed.as_deref().is_some_and(has_conflict_markers) {
-            summary.push("has conflict markers".to_owned());
-        } else if summary.is_empty() {
-            summary.push("only the order differs".to_owned());
-        }
+        let summary = summary_of(&file, ClassChanges::Named);
         FileSummary { item: file.item, path, summary }
     })
     .await?;
     Ok(DiffSummaries { project_root, files, warnings })
+}
+
+pub(super) fn summary_of(file: &planner::FileDiff, classes: ClassChanges) -> Vec<String> {
+    let mut summary = match (&file.base, &file.changed) {
+        (Some(old), Some(new)) => {
+            summarize_as(classes, file.path.as_str(), old, &take(new, Side::Ours)).lines()
+        }
+        (None, _) => vec!["new file".to_owned()],
+        (_, None) => vec!["deleted".to_owned()],
+    };
+    if file.changed.as_deref().is_some_and(has_conflict_markers) {
+        summary.push("has conflict markers".to_owned());
+    } else if summary.is_empty() {
+        summary.push("only the order differs".to_owned());
+    }
+    summary
 }
 
 struct Comparison<File> {

@@ -12,7 +12,7 @@ use wensity_planner::{
 use wensity_project::Location;
 use wensity_proto::v1::{
     ChangeOptions, ChangeResult, MoveItemRequest, RemoveRequest, RemoveUnusedRequest,
-    RestoreRequest, UndoRequest, UpdateRequest,
+    RestoreRequest, SetThemeRequest, UndoRequest, UpdateRequest,
 };
 use wensity_registry::Session;
 
@@ -28,6 +28,7 @@ enum Maintenance {
     Move { directory: Utf8PathBuf, item: String, target: String },
     Restore(RestoreOptions),
     Undo,
+    Brand(String),
 }
 
 pub(super) async fn update(
@@ -84,6 +85,13 @@ pub(super) async fn undo(
     perform(&call, Maintenance::Undo, options).await
 }
 
+pub(super) async fn set_theme(
+    call: Arc<Call>,
+    SetThemeRequest { options, brand }: SetThemeRequest,
+) -> Result<ChangeResult> {
+    perform(&call, Maintenance::Brand(brand), options).await
+}
+
 async fn perform(
     call: &Call,
     maintenance: Maintenance,
@@ -100,6 +108,7 @@ impl Intent for Maintenance {
             Self::Move { .. } => ChangeKind::Move,
             Self::Restore(_) => ChangeKind::Restore,
             Self::Undo => ChangeKind::Undo,
+            Self::Brand(_) => ChangeKind::Theme,
         }
     }
 
@@ -111,6 +120,10 @@ impl Intent for Maintenance {
         async move {
             let reader = Reader::at(call, location.clone());
             Ok(match self {
+                Self::Brand(color) => {
+                    let color = color.clone();
+                    reader.planner(move |context| planner::set_brand(context, &color))
+                }
                 Self::Update(names, options) => {
                     let session = CallScope::at(call, &reader).await?.registries;
                     let mut sources =

@@ -6,6 +6,7 @@ mod auth;
 pub(crate) mod catalog;
 mod check;
 mod compare;
+mod components;
 mod daemon;
 mod doctor;
 mod hub;
@@ -57,6 +58,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
 
         Requested::Inspect(request) => handle(call, request, inspect::run),
         Requested::Status(request) => handle(call, request, status::run),
+        Requested::Components(request) => handle(call, request, components::run),
         Requested::Check(request) => handle(call, request, check::run),
         Requested::Outdated(request) => handle(call, request, compare::outdated),
         Requested::Diff(request) => handle(call, request, compare::diff),
@@ -68,6 +70,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
 
         Requested::Search(request) => handle(call, request, catalog::search),
         Requested::Item(request) => handle(call, request, catalog::item),
+        Requested::Items(request) => handle(call, request, catalog::items),
         Requested::View(request) => handle(call, request, catalog::view),
         Requested::InstallCommand(request) => handle(call, request, catalog::install_command),
         Requested::Conventions(request) => handle(call, request, catalog::conventions),
@@ -80,6 +83,8 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::ThemeTokens(request) => handle(call, request, theme::tokens),
         Requested::ResolveTheme(request) => handle(call, request, theme::resolve),
         Requested::ValidateTheme(request) => handle(call, request, theme::validate),
+        Requested::OverlayTheme(request) => handle(call, request, theme::overlay),
+        Requested::SetTheme(request) => handle(call, request, maintain::set_theme),
         Requested::ExportTheme(request) => handle(call, request, theme::export),
 
         Requested::HubStart(request) => handle(call, request, hub::start),

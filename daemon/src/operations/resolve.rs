@@ -23,7 +23,7 @@ use crate::typed_names;
 struct Resolution(ResolveOptions);
 
 pub(super) async fn run(call: Arc<Call>, request: ResolveRequest) -> Result<ChangeResult> {
-    refuse_unless(call.permissions().may_force)?;
+    refuse_unless(request.settled.is_empty() || call.permissions().may_see_source)?;
     let location = scope::locate(&call).await?;
     let mut options = ResolveOptions::default();
     options.side = match request.side() {
@@ -108,6 +108,6 @@ fn refuse_unless(is_permitted: bool) -> Result<()> {
     if is_permitted {
         return Ok(());
     }
-    Err(Error::new(Code::InvalidInput, "only a person can choose between the sides of a conflict")
+    Err(Error::new(Code::InvalidInput, "only a person can settle conflicts one by one")
         .hint("run `wensity resolve` in a terminal"))
 }

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use wensity_base::{Code, Error, Result, suggest};
-use wensity_planner::{Context, declared_pairs, read_sheet};
+use wensity_planner::{Context, declared_pairs, read_sheet, used_pairs};
 use wensity_project::record::StoredRecord;
 use wensity_project::{Draft, Family, Project};
 use wensity_proto::v1::{
-    self, ContrastPair, ExportThemeRequest, Json, ResolveThemeRequest, ResolvedTheme,
-    ResolvedToken, ThemeExport, ThemeReport, ThemeToken, ThemeTokens, ThemeTokensRequest,
-    ThemeViolation, ValidateThemeRequest,
+    self, ContrastPair, ExportThemeRequest, Json, OverlayThemeRequest, ResolveThemeRequest,
+    ResolvedTheme, ResolvedToken, ThemeExport, ThemeReport, ThemeToken, ThemeTokens,
+    ThemeTokensRequest, ThemeViolation, ValidateThemeRequest,
 };
-use wensity_theme::{Measured, Pair, Sheet, Theme, Tokens};
+use wensity_theme::{Measured, Pair, Sheet, Theme, Tokens, UsedPairs};
 
 use crate::call::{Call, blocking};
 use crate::scope::Reader;
@@ -41,6 +41,14 @@ impl<'a> Styled<'a> {
 
     fn resolve(&self, themes: &[Theme]) -> Result<Vec<Tokens>> {
         themes.iter().map(|theme| self.sheet.tokens(*theme)).collect()
+    }
+
+    /// Checks the conventional pairs, the declared ones, and those in the components' classes.
+    fn report(self, themes: &[Tokens]) -> Result<ThemeReport> {
+        let used = used_pairs(&self.draft, &self.project);
+        let mut report = report(themes, &declared_pairs(&self.project)?, &used);
+        report.warnings.extend(self.sheet.warnings_for(themes));
+        Ok(ThemeReport { stylesheet: Some(self.stylesheet), ..report })
     }
 
     /// The installed items that read each token.
@@ -160,9 +168,26 @@ pub(super) async fn validate(
     with_styled(&call, move |styled| {
         let themes =
             styled.resolve(&given(theme).map_or_else(|| styled.sheet.themes(), |it| vec![it]))?;
-        let mut report = report(&themes, &declared_pairs(&styled.project)?);
-        report.warnings.extend(styled.sheet.warnings_for(&themes));
-        Ok(ThemeReport { stylesheet: Some(styled.stylesheet), ..report })
+        styled.report(&themes)
+    })
+    .await
+}
+
+pub(super) async fn overlay(call: Arc<Call>, request: OverlayThemeRequest) -> Result<ThemeReport> {
+    let theme = required(request.theme())?;
+    let colors = request.candidate.unwrap_or_default().colors;
+    with_styled(&call, move |styled| {
+        let known = styled.sheet.tokens(theme)?;
+        let tokens = [styled.sheet.tokens_with(theme, colors.clone())?];
+        let mut report = styled.report(&tokens)?;
+        for name in colors.keys().map(|name| name.trim_start_matches("--")) {
+            if tokens[0].hex(name).is_none() {
+                report.warnings.push(format!("`{name}` is not a colour"));
+            } else if known.names().all(|it| it != name) {
+                report.warnings.push(format!("the stylesheet has no token `{name}`"));
+            }
+        }
+        Ok(report)
     })
     .await
 }
@@ -186,30 +211,48 @@ async fn validate_candidate(
         let tokens = Tokens::candidate(theme, colors)?;
         let strays: Vec<_> =
             tokens.non_colors().map(|name| format!("`{name}` is not a colour")).collect();
-        let mut report = report(&[tokens], &declared);
+        let mut report = report(&[tokens], &declared, &UsedPairs::default());
         report.warnings.extend(strays);
         Ok(report)
     })
     .await
 }
 
-fn report(themes: &[Tokens], declared: &[Pair]) -> ThemeReport {
+fn report(themes: &[Tokens], declared: &[Pair], used: &UsedPairs) -> ThemeReport {
     let mut report = ThemeReport::default();
     let mut unchecked = BTreeSet::new();
     let mut warnings = BTreeSet::new();
     for tokens in themes {
-        let found = wensity_theme::check(tokens, declared);
+        let mut files = used.with_files(tokens);
+        // A pair that is checked anyway keeps its kind, and needs no file to explain it.
+        for measured in wensity_theme::measure(tokens, declared) {
+            files.retain(|it, _| {
+                (&it.foreground, &it.background)
+                    != (&measured.pair.foreground, &measured.pair.background)
+            });
+        }
+        let file_of = |names: &[String]| {
+            let mut pairs =
+                files.iter().filter(|(it, _)| names.iter().eq([&it.foreground, &it.background]));
+            pairs.next().map(|(_, file)| (*file).to_owned())
+        };
+        let pairs: Vec<Pair> = declared.iter().chain(files.keys()).cloned().collect();
+        let found = wensity_theme::check(tokens, &pairs);
         report.themes.push(tokens.theme.to_string());
-        report.checked.extend(found.checked.into_iter().map(|it| contrast_pair(tokens.theme, it)));
+        report.checked.extend(found.checked.into_iter().map(|measured| {
+            let pair = contrast_pair(tokens.theme, measured);
+            ContrastPair { used_in: file_of(&pair.tokens), ..pair }
+        }));
         report.violations.extend(found.violations.into_iter().map(|violation| {
             let (suggestion_for, suggestion) =
                 violation.suggestion.map(|it| (it.token, it.value)).unzip();
+            let place = file_of(&violation.tokens).map(|file| format!("in `{file}`, "));
             ThemeViolation {
                 rule: violation.rule.name().to_owned(),
                 tokens: violation.tokens,
                 expected: violation.expected,
                 actual: violation.actual,
-                message: violation.message,
+                message: place.unwrap_or_default() + &violation.message,
                 theme: on_the_wire(tokens.theme).into(),
                 suggestion,
                 suggestion_for,
@@ -232,6 +275,7 @@ fn contrast_pair(theme: Theme, measured: Measured) -> ContrastPair {
         ratio: (measured.ratio * 100.0).round() / 100.0,
         minimum: measured.minimum,
         theme: on_the_wire(theme).into(),
+        used_in: None,
     }
 }
 

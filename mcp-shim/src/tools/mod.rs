@@ -18,6 +18,7 @@ pub(crate) fn installer() -> Vec<Tool> {
         catalog::get_install_command(),
         auth::status(),
         project::inspect(),
+        project::status(),
         change::plan_install(),
         change::plan_change(),
         change::install(),

@@ -1,5 +1,6 @@
-use wensity_proto::v1::InspectRequest;
+use wensity_proto::v1::{ComponentsRequest, InspectRequest};
 
+use crate::condense;
 use crate::tool::{About, Effect, KB, Tool};
 
 pub(super) fn inspect() -> Tool {
@@ -11,4 +12,16 @@ pub(super) fn inspect() -> Tool {
         cap: 32 * KB,
         effect: Effect::ReadsProject,
     })
+}
+
+pub(super) fn status() -> Tool {
+    Tool::forwarding::<ComponentsRequest>(About {
+        name: "wensity_status",
+        title: "Read the components' state",
+        description: "Each component as clean, edited, behind, conflicted, missing or untracked, with what the person and the registry changed, and what keeps the project from building or looking right.",
+        required: &[],
+        cap: 64 * KB,
+        effect: Effect::ReadsProject,
+    })
+    .condensed(&condense::STATUS)
 }

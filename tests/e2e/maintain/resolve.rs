@@ -105,6 +105,8 @@ fn conflicts_are_reported_with_line_and_component_and_one_side_settles_them() {
     exit 0
     --- stdout
       ~ src/components/ui/card.tsx   your side kept
+          the conflict at line 2, in CardTitle
+          the conflict at line 13, in CardFooter
 
     Nothing was written. To run this plan, within 10 minutes:
 
@@ -114,6 +116,8 @@ fn conflicts_are_reported_with_line_and_component_and_one_side_settles_them() {
     exit 0
     --- stdout
       ~ src/components/ui/card.tsx   your side kept
+          the conflict at line 2, in CardTitle
+          the conflict at line 13, in CardFooter
 
     Resolved @acme/card in [TIME]
     --- stderr
@@ -165,6 +169,7 @@ fn gits_markers_are_settled_in_the_files_own_line_ends() {
 
     Your choice: Take main
       ~ src/components/ui/card.tsx   as you chose
+          the conflict at line 1, in a
 
     Resolved @acme/card in [TIME]
     warning: `src/components/ui/card.tsx` does not parse (line 2, column 1: expected `)` but found `EOF`); mend it, or run `wensity undo`

@@ -14,6 +14,7 @@ mod entry;
 mod family;
 mod index;
 mod links;
+mod need;
 mod query;
 mod search;
 mod spelling;
@@ -22,7 +23,7 @@ mod thesaurus;
 
 pub use self::entry::{Entry, Filter};
 pub use self::index::Index;
-pub use self::search::{Hit, Page, Place, Search, search};
+pub use self::search::{Hit, Page, Place, Preference, Ranking, Search, rank, search};
 
 #[cfg(test)]
 mod tests;

@@ -32,16 +32,20 @@ pub(crate) struct Slot {
     pub terms: Vec<(Term, f32)>,
     /// How strongly the word, among the others, points to each pattern.
     pub patterns: HashMap<PatternId, f32>,
+    /// Those that the word is part of a whole name of.
+    pub named_patterns: Vec<PatternId>,
 }
 
 pub(crate) struct Query<'a> {
     indexes: &'a [&'a Index],
     slots: Vec<Slot>,
+    /// What the words would weigh that nothing is spelt like, and that therefore have no slot.
+    pub unknown_weight: f32,
 }
 
 impl<'a> Query<'a> {
     pub(crate) fn new(indexes: &'a [&'a Index]) -> Self {
-        Self { indexes, slots: Vec::new() }
+        Self { indexes, slots: Vec::new(), unknown_weight: 0.0 }
     }
 
     pub(crate) fn add_text(&mut self, text: &str, importance: f32) {
@@ -82,7 +86,7 @@ impl<'a> Query<'a> {
             THESAURUS.names_starting_with(&near.terms[0]).filter(|it| it.terms == near.terms)
         });
         let patterns = named.map(|name| (name.pattern, 0.8)).chain([(pattern, 1.0)]).collect();
-        self.slots.push(Slot { weight, terms: Vec::new(), patterns });
+        self.slots.push(Slot { weight, terms: Vec::new(), patterns, named_patterns: Vec::new() });
     }
 
     pub(crate) fn into_slots(mut self) -> Vec<Slot> {
@@ -98,12 +102,20 @@ impl<'a> Query<'a> {
         phrases.sort_unstable();
         phrases.dedup();
         let mut evidence = Vec::new();
+        let mut named = Vec::new();
         for phrase in phrases.into_iter().map(|id| &THESAURUS.phrases[id]) {
             let mut filled: Vec<(usize, f32)> = Vec::new();
             for slots in phrase.terms.iter().filter_map(|term| fillers.get(&**term)) {
                 let free =
                     slots.iter().find(|(slot, _)| filled.iter().all(|(taken, _)| taken != slot));
                 filled.extend(free);
+            }
+            let is_name = matches!(phrase.relation, Relation::Name | Relation::Alias);
+            if is_name
+                && filled.len() == phrase.terms.len()
+                && filled.iter().all(|(_, fit)| *fit > SYNONYM)
+            {
+                named.extend(filled.iter().map(|(slot, _)| (*slot, phrase.pattern)));
             }
             let strength = phrase_strength(phrase.relation, filled.len(), phrase.terms.len());
             evidence.extend(
@@ -118,6 +130,9 @@ impl<'a> Query<'a> {
                 );
             }
         }
+        for (slot, pattern) in named {
+            self.slots[slot].named_patterns.push(pattern);
+        }
         let mut totals: HashMap<(usize, PatternId), (f32, f32)> = HashMap::new();
         for (slot, pattern, strength) in evidence {
             let (best, rest) = totals.entry((slot, pattern)).or_default();
@@ -131,7 +146,10 @@ impl<'a> Query<'a> {
     }
 
     fn add_slot(&mut self, mut terms: Vec<(Term, f32)>, part: f32) {
-        let Some((first, _)) = terms.first() else { return };
+        let Some((first, _)) = terms.first() else {
+            self.unknown_weight += part * self.rarity("");
+            return;
+        };
         if self.slots.iter().any(|slot| slot.terms.first().is_some_and(|(term, _)| term == first)) {
             return;
         }
@@ -143,7 +161,12 @@ impl<'a> Query<'a> {
         }
         // A rare word gains nothing by standing for a common one.
         terms.iter_mut().for_each(|(term, fit)| *fit *= (self.rarity(term) / rarity).min(1.0));
-        self.slots.push(Slot { weight: part * rarity, terms, patterns: HashMap::new() });
+        self.slots.push(Slot {
+            weight: part * rarity,
+            terms,
+            patterns: HashMap::new(),
+            named_patterns: Vec::new(),
+        });
     }
 
     /// Inverse document frequency, over the registries searched and the thesaurus alike.

@@ -1,7 +1,10 @@
 //! One ranking over several registries.
 
+use std::collections::BTreeSet;
+
 use crate::entry::Filter;
 use crate::index::{Index, Posting};
+use crate::need::Need;
 use crate::query::{Query, Slot};
 use crate::text::squash;
 
@@ -11,6 +14,11 @@ const CUTOFF: f32 = 0.25;
 const REPEAT: f32 = 0.6;
 /// What the weaker of an item's own text and its patterns adds to the stronger.
 const CORROBORATION: f32 = 0.25;
+/// Enough to choose among items that all do the job, and too little to lift one that does not.
+const IN_PROJECT: f32 = 1.2;
+const OF_LIBRARY: f32 = 1.05;
+const ILL_FITTING: f32 = 0.8;
+const LAST_RESORT: f32 = 0.5;
 const SHARED_PATTERN: f32 = 8.0;
 
 #[derive(Clone, Copy, Default)]
@@ -44,12 +52,41 @@ pub struct Page {
     pub total: usize,
 }
 
+/// How a project stands to an item, whatever the need.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preference {
+    InProject,
+    /// From the registry that the project's components come from.
+    OfLibrary,
+    Neutral,
+    /// Built on another library than the project's, or with nothing to install.
+    IllFitting,
+    /// Comes first only where nothing else is found.
+    LastResort,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Ranking {
+    pub page: Page,
+    /// The matches, on any page, that seem to meet the need. The others only share a word with it.
+    pub strong: BTreeSet<Place>,
+}
+
 pub fn search(indexes: &[&Index], request: &Search) -> Page {
+    rank(indexes, request, &|_| Preference::Neutral).page
+}
+
+/// As [`search`], for a project that prefers some items.
+pub fn rank(indexes: &[&Index], request: &Search, prefer: &dyn Fn(Place) -> Preference) -> Ranking {
     if request.text.trim().is_empty() && request.similar_to.is_none() {
-        return list(indexes, request);
+        let page = list(indexes, request);
+        return Ranking { strong: page.hits.iter().map(|hit| hit.place).collect(), page };
     }
-    let slots = slots(indexes, request);
+    let (slots, need) = slots(indexes, request);
     let mut hits = Vec::new();
+    let mut strong = BTreeSet::new();
     for (position, index) in indexes.iter().enumerate() {
         let model = request
             .similar_to
@@ -60,7 +97,10 @@ pub fn search(indexes: &[&Index], request: &Search) -> Page {
                 entry == model || index.standings[entry].original == Some(model as u32)
             })
         };
-        let scores = ranked(index, scores(index, &slots)).into_iter().enumerate();
+        let own_scores = scores(index, &slots);
+        let met = need.met_by(index, &own_scores);
+        strong.extend(met.into_iter().map(|entry| Place { index: position, entry }));
+        let scores = ranked(index, own_scores).into_iter().enumerate();
         let matches = scores.filter(|(entry, score)| {
             *score > 0.0 && !is_model(*entry) && request.filter.admits(&index.entries()[*entry])
         });
@@ -70,8 +110,39 @@ pub fn search(indexes: &[&Index], request: &Search) -> Page {
     }
     let best = hits.iter().map(|hit| hit.score).fold(0.0, f32::max);
     hits.retain(|hit| hit.score >= CUTOFF * best);
-    put_exact_names_first(indexes, request, &mut hits, best);
-    page(hits, request)
+    strong.extend(put_exact_names_first(indexes, request, &mut hits, best));
+    // Items that are like another meet no need that they could fall short of.
+    strong.extend(hits.iter().filter(|_| request.text.trim().is_empty()).map(|hit| hit.place));
+    strong.retain(|place| hits.binary_search_by_key(place, |hit| hit.place).is_ok());
+    apply_preferences(&mut hits, &strong, prefer);
+    Ranking { page: page(hits, request), strong }
+}
+
+fn apply_preferences(
+    hits: &mut [Hit],
+    strong: &BTreeSet<Place>,
+    prefer: &dyn Fn(Place) -> Preference,
+) {
+    let mut last_resorts = Vec::new();
+    let mut best_other = 0.0_f32;
+    for hit in hits {
+        let preference = prefer(hit.place);
+        hit.score *= match preference {
+            Preference::InProject if strong.contains(&hit.place) => IN_PROJECT,
+            Preference::InProject | Preference::OfLibrary => OF_LIBRARY,
+            Preference::Neutral => 1.0,
+            Preference::IllFitting => ILL_FITTING,
+            Preference::LastResort => LAST_RESORT,
+        };
+        match preference {
+            Preference::LastResort => last_resorts.push(hit),
+            _ => best_other = best_other.max(hit.score),
+        }
+    }
+    let best = last_resorts.iter().map(|hit| hit.score).fold(0.0, f32::max);
+    if best >= best_other && best_other > 0.0 {
+        last_resorts.into_iter().for_each(|hit| hit.score *= 0.98 * best_other / best);
+    }
 }
 
 fn list(indexes: &[&Index], request: &Search) -> Page {
@@ -89,7 +160,7 @@ fn list(indexes: &[&Index], request: &Search) -> Page {
     page
 }
 
-fn slots(indexes: &[&Index], request: &Search) -> Vec<Slot> {
+fn slots(indexes: &[&Index], request: &Search) -> (Vec<Slot>, Need) {
     let mut query = Query::new(indexes);
     query.add_text(request.text, 1.0);
     if let Some((index, entry)) = request.similar_to {
@@ -102,7 +173,10 @@ fn slots(indexes: &[&Index], request: &Search) -> Vec<Slot> {
             query.add_pattern(pattern, SHARED_PATTERN * strength);
         }
     }
-    query.into_slots()
+    let unknown = query.unknown_weight;
+    let slots = query.into_slots();
+    let need = Need::of(request.text, &slots, unknown);
+    (slots, need)
 }
 
 /// By entry: the sum over the slots of how well the entry fills each.
@@ -156,7 +230,14 @@ fn ranked(index: &Index, mut scores: Vec<f32>) -> Vec<f32> {
     scores
 }
 
-fn put_exact_names_first(indexes: &[&Index], request: &Search, hits: &mut Vec<Hit>, best: f32) {
+/// Gives their places.
+fn put_exact_names_first(
+    indexes: &[&Index],
+    request: &Search,
+    hits: &mut Vec<Hit>,
+    best: f32,
+) -> Vec<Place> {
+    let mut places = Vec::new();
     let name = squash(request.text);
     for (position, index) in indexes.iter().enumerate().filter(|_| !name.is_empty()) {
         for entry in
@@ -169,8 +250,10 @@ fn put_exact_names_first(indexes: &[&Index], request: &Search, hits: &mut Vec<Hi
                 Ok(found) => hits[found] = hit,
                 Err(gap) => hits.insert(gap, hit),
             }
+            places.push(place);
         }
     }
+    places
 }
 
 fn page(mut hits: Vec<Hit>, request: &Search) -> Page {

@@ -36,14 +36,19 @@ pub use commands::adopt::{
     adopt_with, adoptable_names, untracked,
 };
 pub use commands::advice::{Advice, ProjectAdvice, advise};
+pub use commands::brand::set_brand;
 pub use commands::build::{BuiltRegistry, build};
 pub use commands::check::{CheckReport, check};
 pub use commands::compare::{FileDiff, Outdated, local_diffs, outdated, upstream_diffs};
+pub use commands::describe::{
+    CopyState, Demos, DescribedFile, Description, describe_file, describe_installed, describe_item,
+};
 pub use commands::init::{InitOptions, init, init_monorepo};
 pub use commands::log::{LogEntry, log};
 pub use commands::migrate::{MigrateOptions, Migration, MigrationSources, migrate, preview};
 pub use commands::move_item::move_item;
 pub use commands::new_app::MONOREPO_APP;
+pub use commands::own_components::{OwnComponent, own_components};
 pub use commands::registry::{NewRegistry, add_registries, init_registry};
 pub use commands::remove::{RemoveOptions, remove, remove_unused};
 pub use commands::resolve::{MarkedFile, ResolveOptions, SettledFile, marked_files, resolve};
@@ -67,4 +72,4 @@ pub use render::{
     MissingImport, MissingImport as Wish, Needs, Script, Usage, describe, needs,
     needs_and_base_color,
 };
-pub use theme::{declared_pairs, read_sheet};
+pub use theme::{declared_pairs, read_sheet, used_pairs};

@@ -155,6 +155,7 @@ pub enum ChangeKind {
     Build,
     RegistryInit,
     RegistryAdd,
+    Theme,
 }
 
 impl ChangeKind {
@@ -175,6 +176,7 @@ impl ChangeKind {
             Self::Build => "build",
             Self::RegistryInit => "registry init",
             Self::RegistryAdd => "registry add",
+            Self::Theme => "theme",
         }
     }
 }

@@ -1,19 +1,26 @@
 //! A project's theme, and what a plan does to its contrast.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use indexmap::IndexSet;
 use serde::Deserialize;
 use wensity_base::{Code, Error, Result, paths};
-use wensity_project::{Draft, Family, Flag, Package, Project, Setting, Settings};
-use wensity_theme::{Pair, Sheet, Source, new_failures};
+use wensity_project::record::StoredRecord;
+use wensity_project::{
+    Draft, Family, Flag, Package, Project, Setting, Settings, package_stylesheet,
+};
+use wensity_source::script::{class_strings, is_script};
+use wensity_theme::{Pair, Sheet, Source, UsedPairs, new_failures};
 
-/// The stylesheet at `path` with the workspace's files that it imports. One that is absent is empty.
+/// The stylesheet at `path` with the files that it imports, from packages too. One that is absent is empty.
 pub fn read_sheet(draft: &Draft<'_>, project: &Project, path: &Utf8Path) -> Result<Sheet> {
     let source = |path: &Utf8Path| {
         Ok(Source { path: draft.shown(path), text: draft.text(path)?.unwrap_or_default() })
     };
     Sheet::parse(&source(path)?, &mut |importer, address| {
         let importer = paths::join(&draft.location.dir, importer);
-        imported(draft, project, &importer, address).map(|path| source(&path)).transpose()
+        let file = imported(draft, project, &importer, address)
+            .or_else(|| import_target(draft, project, &importer, address));
+        file.map(|path| source(&path)).transpose()
     })
 }
 
@@ -108,18 +115,33 @@ fn in_a_package(draft: &Draft<'_>, importer: &Utf8Path, target: &str) -> Option<
     if ["tailwindcss", "shadcn"].contains(&Package::name_in(target)) {
         return None;
     }
-    importer.ancestors().skip(1).find_map(|folder| {
-        let path = paths::join(&folder.join("node_modules"), target);
-        let Some(manifest) = draft.json(&path.join("package.json")).ok()? else {
-            return draft.is_file(&path).then_some(path);
-        };
-        let exports = &manifest["exports"];
-        let entry =
-            [&exports["."]["style"], &exports["."], exports, &manifest["style"], &manifest["main"]];
-        let entry =
-            entry.into_iter().filter_map(|it| it.as_str()).find(|it| it.ends_with(".css"))?;
-        Some(paths::join(&path, entry))
+    package_stylesheet(draft, importer, target).or_else(|| {
+        let mut files =
+            importer.ancestors().skip(1).map(|it| paths::join(&it.join("node_modules"), target));
+        files.find(|file| draft.is_file(file))
     })
+}
+
+/// The pairs that the classes in the project's component folders and in its installed files draw.
+pub fn used_pairs(draft: &Draft<'_>, project: &Project) -> UsedPairs {
+    const SEARCH_DEPTH: usize = 4;
+    const MAX_FILES: usize = 1000;
+    let layout = project.layout(draft, Family::of(Some(project.default_registry())));
+    let record = StoredRecord::read(draft).map(|stored| stored.record).unwrap_or_default();
+    let recorded = record.items(&draft.location.key()).values().flat_map(|item| item.files.keys());
+    let folders = [&layout.ui, &layout.wensity, &layout.components];
+    let found = folders.into_iter().flat_map(|folder| draft.walk(&folder.path, SEARCH_DEPTH));
+    let files: IndexSet<Utf8PathBuf> = recorded.map(|it| draft.absolute(it)).chain(found).collect();
+    let prefix = layout.settings.get(Setting::ClassPrefix).unwrap_or_default();
+    let mut pairs = UsedPairs::default();
+    for path in files.iter().filter(|path| is_script(path.as_str())).take(MAX_FILES) {
+        let bytes = draft.read_source(path).unwrap_or_default();
+        let shown = draft.shown(path);
+        for classes in class_strings(path.as_str(), &String::from_utf8_lossy(&bytes)) {
+            pairs.add(&shown, classes, prefix);
+        }
+    }
+    pairs
 }
 
 /// What a new `dark` variant does to the user's own classes, if they have any.

@@ -203,7 +203,8 @@ pub(crate) fn meta<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Meta, D
     let text = |key: &str| meta["wensity"][key].as_str().or(meta[key].as_str()).map(str::to_owned);
     let tags = meta["tags"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let docs_url = text("componentUrl")
-        .filter(|url| url.starts_with("https://") || url.starts_with("http://"));
+        .or(meta["links"]["docs"].as_str().map(str::to_owned))
+        .filter(|url| crate::links::is_web_address(url));
     Ok(Meta {
         kind: text("kind"),
         category: text("category"),

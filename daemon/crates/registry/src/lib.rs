@@ -14,6 +14,7 @@ mod http;
 mod index;
 mod item;
 mod item_type;
+mod links;
 mod listing;
 mod locate;
 mod pins;

@@ -20,7 +20,7 @@ use crate::url_secrets::UrlSecrets;
 use crate::variables::DotEnv;
 use crate::{
     Address, Cache, Caller, Index, Item, Revision, SHADCN, STARTER, SourceReader, WENSITY,
-    is_item_name, starter,
+    is_item_name, links, starter,
 };
 
 pub(crate) const BUILT_IN: [&str; 3] = [WENSITY, STARTER, SHADCN];
@@ -59,6 +59,8 @@ pub struct Download {
     pub origin: String,
     /// For an item of a git repository.
     pub revision: Option<Revision>,
+    /// The web addresses in its `meta.links`, by name.
+    pub links: BTreeMap<String, String>,
     /// `None` for a local file, and for the starter.
     pub(crate) is_from_loopback: Option<bool>,
     /// The names of the dependencies that are known to be in the item's own registry, by how it spells them.
@@ -68,7 +70,8 @@ pub struct Download {
 impl Download {
     /// An item that is at hand on this machine. `origin` names it in errors too.
     pub fn local(json: &[u8], origin: &str) -> Result<Self> {
-        Ok(Self::new(Item::parse(json, origin)?, Hash::of(json), origin))
+        let download = Self::new(Item::parse(json, origin)?, Hash::of(json), origin);
+        Ok(Self { links: links::of_item(json), ..download })
     }
 
     fn new(item: Item, hash: Hash, origin: &str) -> Self {
@@ -78,6 +81,7 @@ impl Download {
             hash,
             origin,
             revision: None,
+            links: BTreeMap::new(),
             is_from_loopback: None,
             siblings: HashMap::new(),
         }
@@ -191,7 +195,8 @@ impl Session {
             .ok_or_else(unknown)?
             .body;
         let item = Item::parse(&bytes, &endpoint.shown)?;
-        let mut download = Download::new(item, Hash::of(bytes), endpoint.shown_origin());
+        let mut download = Download::new(item, Hash::of(&bytes), endpoint.shown_origin());
+        download.links = links::of_item(&bytes);
         match &endpoint.place {
             Place::Remote { url, .. } => download.is_from_loopback = Some(is_loopback(url)),
             Place::Local(_) => download.siblings = self.files_beside(address, &download.item).await,

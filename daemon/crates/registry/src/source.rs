@@ -179,6 +179,7 @@ impl Session {
         let SourceItem { json, siblings } = item.as_ref().map_err(Error::clone)?;
         Ok(Some(Download {
             item: Item::parse(json, &self.id(address))?,
+            links: crate::links::of_item(json),
             hash: Hash::of(json),
             origin: registry.origin.clone(),
             revision,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::color::Rgba;
-use crate::pairs::{self, Pair};
+use crate::pairs::{self, Pair, split_opacity};
 use crate::suggest::{Suggestion, nearest};
 use crate::{Measured, Tokens, measure};
 
@@ -70,8 +70,11 @@ pub fn check(tokens: &Tokens, declared: &[Pair]) -> Report {
 }
 
 fn unchecked(tokens: &Tokens, checked: &[Measured]) -> Vec<String> {
-    let covered: HashSet<&str> =
-        checked.iter().flat_map(|it| [it.pair.foreground.as_str(), &it.pair.background]).collect();
+    let covered: HashSet<&str> = checked
+        .iter()
+        .flat_map(|it| [&it.pair.foreground, &it.pair.background])
+        .map(|name| split_opacity(name).0)
+        .collect();
     let left = tokens.names().filter(|name| !covered.contains(name) && !tokens.is_mapping(name));
     left.filter(|name| tokens.color(name).is_some()).map(str::to_owned).collect()
 }
@@ -103,15 +106,31 @@ fn unusable(tokens: &Tokens, name: &str, pair: &Pair) -> Violation {
     Violation { rule, tokens, expected, actual: actual.to_owned(), message, suggestion: None }
 }
 
-pub(crate) fn low_contrast(tokens: &Tokens, measured: &Measured) -> Violation {
-    let (ink, ground) = (measured.ink, measured.ground);
-    let Measured { pair: Pair { foreground, background, kind }, ratio, minimum, .. } = measured;
-    let value = |name| tokens.value(name).unwrap_or_default();
-    let as_ink = |ink: Rgba| ink.over(ground).contrast(ground);
-    let as_ground = |it: Rgba| if it.alpha < 1.0 { 1.0 } else { ink.over(it).contrast(it) };
+/// The nearest value that lets the pair pass, for its foreground or else its background, whichever `may_change`.
+pub(crate) fn suggestion(
+    tokens: &Tokens,
+    measured: &Measured,
+    may_change: &dyn Fn(&str) -> bool,
+) -> Option<Suggestion> {
+    let Measured { pair, ink, ground, behind, minimum, .. } = measured;
+    let (foreground, ink_opacity) = split_opacity(&pair.foreground);
+    let (background, ground_opacity) = split_opacity(&pair.background);
+    let ratio = |ink: Rgba, ground: Rgba| ink.over(ground).contrast(ground);
+    let tinted = |it: Rgba| it.faded(ground_opacity).over(*behind);
+    let as_ink = |it: Rgba| {
+        ratio(it.faded(ink_opacity), if foreground == background { tinted(it) } else { *ground })
+    };
+    let as_ground = |it: Rgba| if it.alpha < 1.0 { 1.0 } else { ratio(*ink, tinted(it)) };
+    let value = |name| tokens.value(name).filter(|_| may_change(name));
     // On a mid-tone not even black or white reaches 7. Then an opaque background has to do it.
-    let suggestion = nearest(foreground, value(foreground), *minimum, as_ink)
-        .or_else(|| nearest(background, value(background), *minimum, as_ground));
+    value(foreground)
+        .and_then(|value| nearest(foreground, value, *minimum, as_ink))
+        .or_else(|| nearest(background, value(background)?, *minimum, as_ground))
+}
+
+pub(crate) fn low_contrast(tokens: &Tokens, measured: &Measured) -> Violation {
+    let Measured { pair: Pair { foreground, background, kind }, ratio, minimum, .. } = measured;
+    let suggestion = suggestion(tokens, measured, &|_| true);
     let actual = format!("{ratio:.2}");
     let hedge = if actual == format!("{minimum:.2}") { "just under " } else { "" };
     let advice = suggestion.as_ref().map(|it| format!("; `--{}: {}` passes", it.token, it.value));

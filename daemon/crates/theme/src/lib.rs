@@ -4,7 +4,9 @@
 //! CSS ─ sheet ─► declarations ─ resolve ─► Tokens ─ pairs, measure, check ─► Report
 //! ```
 
+mod brand;
 mod check;
+mod classes;
 mod color;
 mod dtcg;
 mod measure;
@@ -20,7 +22,9 @@ mod syntax;
 mod tests;
 mod theme;
 
+pub use brand::{Palette, brand_palette};
 pub use check::{Report, Rule, Violation, check};
+pub use classes::UsedPairs;
 pub use color::{Notation, is_same_color};
 pub use dtcg::{Export, export};
 pub use measure::{Measured, measure};

@@ -13,6 +13,8 @@ pub struct Measured {
     pub(crate) ink: Rgba,
     /// The background, over the page.
     pub(crate) ground: Rgba,
+    /// What shows through the background.
+    pub(crate) behind: Rgba,
 }
 
 impl Measured {
@@ -31,9 +33,10 @@ pub fn measure(tokens: &Tokens, declared: &[Pair]) -> Vec<Measured> {
     let page = Page::of(tokens);
     let measure = |pair: Pair| {
         let ink = tokens.color(&pair.foreground)?;
-        let ground = tokens.color(&pair.background)?.over(page.behind(&pair.background));
+        let behind = page.behind(&pair.background);
+        let ground = tokens.color(&pair.background)?.over(behind);
         let (ratio, minimum) = (ink.over(ground).contrast(ground), pair.kind.minimum(tokens.theme));
-        Some(Measured { pair, ratio, minimum, ink, ground })
+        Some(Measured { pair, ratio, minimum, ink, ground, behind })
     };
     pairs::applicable(tokens, declared).into_iter().filter_map(measure).collect()
 }

@@ -41,6 +41,8 @@ impl Kind {
     }
 }
 
+/// The colours that a class names without a token.
+pub(crate) const PLAIN_COLORS: [&str; 2] = ["white", "black"];
 const SURFACES: &[&str] = &["bg-canvas", "bg-surface"];
 
 /// Each foreground with its backgrounds, besides the rule for `X-foreground`.
@@ -97,9 +99,18 @@ pub(crate) fn page(tokens: &Tokens) -> Option<String> {
     find(tokens, "background", "").or_else(|| find(tokens, "bg-canvas", ""))
 }
 
-/// A role is a token of that name, or the same in Tailwind's `color-` namespace.
+/// A role is a token of that name, or the same in Tailwind's `color-` namespace. An opacity stays on it.
 pub(crate) fn find(tokens: &Tokens, role: &str, preferred_prefix: &str) -> Option<String> {
     let role = role.strip_prefix("--").unwrap_or(role);
     let mut names = [preferred_prefix, "", "color-"].into_iter().map(|it| format!("{it}{role}"));
-    names.find(|name| tokens.contains(name))
+    let plain = || PLAIN_COLORS.contains(&split_opacity(role).0).then(|| role.to_owned());
+    names.find(|name| tokens.contains(split_opacity(name).0)).or_else(plain)
+}
+
+/// `primary` and 0.8 of `primary/80`.
+pub(crate) fn split_opacity(color: &str) -> (&str, f32) {
+    let split = color
+        .rsplit_once('/')
+        .and_then(|(name, percent)| Some((name, percent.parse::<u8>().ok()?)));
+    split.map_or((color, 1.0), |(name, percent)| (name, f32::from(percent.min(100)) / 100.0))
 }

@@ -8,6 +8,7 @@ use wensity_base::Result;
 use wensity_base::limits::{CONFIG_BYTES, NESTING};
 
 use crate::color::Rgba;
+use crate::pairs::{PLAIN_COLORS, split_opacity};
 use crate::syntax::{call, parts_and_spaces, property_name, split_at_comma};
 use crate::{Sheet, Source, Theme};
 
@@ -105,8 +106,11 @@ impl Tokens {
         Some(format!("`{name}` has no value: {cause}"))
     }
 
+    /// `name` may be as a class has it: with an opacity, as in `primary/80`, or plain `white` or `black`.
     pub(crate) fn color(&self, name: &str) -> Option<Rgba> {
-        Rgba::parse(self.value(name)?)
+        let (name, opacity) = split_opacity(name);
+        let plain = PLAIN_COLORS.contains(&name).then_some(name);
+        Some(Rgba::parse(self.value(name).or(plain)?)?.faded(opacity))
     }
 
     pub(crate) fn written(&self, name: &str) -> &str {

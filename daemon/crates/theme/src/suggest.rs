@@ -50,7 +50,7 @@ fn bisect(mut good: f32, mut bad: f32, holds: impl Fn(f32) -> bool) -> f32 {
 }
 
 /// Gives up chroma until the colour fits sRGB, since clipping would turn the hue.
-fn in_gamut([lightness, chroma, hue, alpha]: [f32; 4]) -> AlphaColor<Oklch> {
+pub(crate) fn in_gamut([lightness, chroma, hue, alpha]: [f32; 4]) -> AlphaColor<Oklch> {
     let color = |chroma| AlphaColor::<Oklch>::new([lightness, chroma, hue, alpha]);
     let fits = |chroma| {
         let channels = color(chroma).convert::<Srgb>().components;
@@ -59,7 +59,7 @@ fn in_gamut([lightness, chroma, hue, alpha]: [f32; 4]) -> AlphaColor<Oklch> {
     color(if fits(chroma) { chroma } else { bisect(0.0, chroma, fits) })
 }
 
-fn written_like(model: &str, color: AlphaColor<Oklch>) -> String {
+pub(crate) fn written_like(model: &str, color: AlphaColor<Oklch>) -> String {
     let round = |number: f32, scale: f32| (number * scale).round() / scale + 0.0;
     let [lightness, chroma, hue, alpha] = color.components;
     let alpha =

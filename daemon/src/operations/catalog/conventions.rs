@@ -4,15 +4,16 @@ use std::sync::Arc;
 use camino::Utf8PathBuf;
 use futures_util::future::join_all;
 use wensity_base::Result;
-use wensity_catalog::conventions::{Facts, Installed, Topic};
+use wensity_catalog::conventions::{Configured, Facts, Installed, Topic};
 use wensity_planner::Context;
 use wensity_project::record::StoredRecord;
 use wensity_project::{Draft, Family, Flag, Framework, Layout, Package, Place, Project, Setting};
 use wensity_proto::v1::{ConventionTopic, Conventions, ConventionsRequest, RegistryNote};
 use wensity_registry::{Freshness, STARTER};
+use wensity_source::script::icon_packages;
 use wensity_theme::{Sheet, Source, Theme};
 
-use super::installed_ids;
+use super::{configured_library, installed_ids};
 use crate::call::Call;
 use crate::scope::{CallScope, Reader};
 
@@ -24,6 +25,7 @@ pub(crate) async fn run(call: Arc<Call>, request: ConventionsRequest) -> Result<
     let reader = Reader::of(&call).await?;
     let facts = reader.read(facts).await?;
     let scope = CallScope::at(&call, &reader).await?;
+    let configured = scope.project.as_ref().map(configured).unwrap_or_default();
     let namespaces = registries_in_use(&scope).await;
     let indexes = join_all(
         namespaces.iter().map(|namespace| scope.registries.index(namespace, Freshness::Cached)),
@@ -32,7 +34,7 @@ pub(crate) async fn run(call: Arc<Call>, request: ConventionsRequest) -> Result<
     let indexes = || namespaces.iter().zip(&indexes);
     let topic = |topic: Topic| ConventionTopic {
         topic: topic.name.to_owned(),
-        notes: topic.notes(&facts),
+        notes: topic.notes_with(&facts, &configured),
         registries: indexes()
             .filter_map(|(namespace, index)| {
                 let text = index.as_ref().ok()?.conventions.get(topic.name)?.clone();
@@ -47,6 +49,15 @@ pub(crate) async fn run(call: Arc<Call>, request: ConventionsRequest) -> Result<
         topics: topics.into_iter().map(topic).collect(),
         warnings: warnings.collect(),
     })
+}
+
+fn configured(project: &Project) -> Configured {
+    let icons = project.shadcn.as_ref().and_then(|settings| settings.get(Setting::IconLibrary));
+    let mut configured = Configured::default();
+    configured.library = configured_library(project);
+    configured.icon_package =
+        icons.and_then(|it| icon_packages(it).first()).map(|it| (*it).to_owned());
+    configured
 }
 
 /// Advice on a registry that the project does not use would contradict the project's own.

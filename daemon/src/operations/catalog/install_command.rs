@@ -29,6 +29,7 @@ pub(crate) async fn run(call: Arc<Call>, request: InstallCommandRequest) -> Resu
     let scope = CallScope::of(&call).await?;
     let session = &scope.registries;
     let reader = stand_in::reader(&call, &scope);
+    super::ensure_none_is_own(session, &request.items)?;
     let addresses = session.addresses(&request.items).await?;
     let sources = download::all(&call, &reader, session, &addresses, None);
     let sources = call.unless_abandoned(super::suggesting(&call, sources)).await?;

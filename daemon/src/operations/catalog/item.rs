@@ -1,20 +1,23 @@
 use std::sync::Arc;
+use std::time::Duration;
 
-use futures_util::future::join;
+use futures_util::future::join_all;
 use wensity_base::{Code, Error, Hash, Result};
-use wensity_catalog::docs::{self, File};
-use wensity_planner::{Context, Sources};
-use wensity_proto::v1::{ItemDependencies, ItemDocs, ItemRequest, PartDocs, PropDocs, TypeDocs};
-use wensity_registry::{Address, Freshness, Resolved, Role, SHADCN, Session};
-use wensity_source::props::Prop;
+use wensity_planner::{self as planner, Context};
+use wensity_project::{Seen, Watched};
+use wensity_proto::v1::{
+    ItemDependencies, ItemDocs, ItemFailure, ItemRequest, ItemsDocs, ItemsRequest,
+};
+use wensity_registry::{Address, Freshness, Resolved, SHADCN, Session, successor};
 
-use super::{access_label, category, install_command, installed_ids, package_name, stand_in, tier};
-use crate::call::Call;
-use crate::download;
-use crate::scope::{CallScope, asking_for_trust};
+use super::item_source::{self, with_description};
+use super::{access_label, category, install_command, installed_ids, own, stand_in, tier};
+use crate::call::{Call, blocking};
+use crate::scope::{CallScope, Reader, asking_for_trust};
 
-/// A longer demo is mostly data or artwork, and teaches less than a minimal render.
-const MAX_DEMO_BYTES: usize = 8000;
+/// More than fit in one result of a tool.
+const MAX_ITEMS: usize = 20;
+const MAX_NOTE_BYTES: usize = 2000;
 const REFUSALS: [Code; 5] = [
     Code::AuthRequired,
     Code::EntitlementRequired,
@@ -28,40 +31,129 @@ pub(crate) async fn run(call: Arc<Call>, request: ItemRequest) -> Result<ItemDoc
     call.unless_abandoned(super::suggesting(&call, docs)).await
 }
 
+pub(crate) async fn run_for_several(call: Arc<Call>, request: ItemsRequest) -> Result<ItemsDocs> {
+    let mut items = request.items;
+    let mut seen = std::collections::HashSet::new();
+    items.retain(|item| seen.insert(item.clone()));
+    if !(1..=MAX_ITEMS).contains(&items.len()) {
+        return Err(Error::new(Code::InvalidInput, format!("{} items were named", items.len()))
+            .hint(format!("name from 1 to {MAX_ITEMS} in one call")));
+    }
+    let each = items.iter().map(|item| run(call.clone(), ItemRequest { item: item.clone() }));
+    let mut all = ItemsDocs::default();
+    let mut first_error = None;
+    for (item, docs) in items.iter().zip(join_all(each).await) {
+        match docs {
+            Ok(docs) => all.items.push(docs),
+            Err(error) => {
+                let failure = crate::error::to_failure(first_error.insert(error).clone());
+                let (item, error, suggestions) = (item.clone(), failure.error, failure.suggestions);
+                all.failures.push(ItemFailure { item, error, suggestions });
+            }
+        }
+    }
+    first_error.filter(|_| items.len() == 1).map_or(Ok(all), Err)
+}
+
 async fn docs_for(call: &Call, item: &str) -> Result<ItemDocs> {
     let scope = CallScope::of(call).await?;
     let session = &scope.registries;
-    let installed = installed_ids(&scope).await;
+    let reader = stand_in::reader(call, &scope);
+    if let Some(name) = own::own_name(session, item).map(str::to_owned) {
+        return reader.read(move |context| own_docs(context, &name)).await;
+    }
     let address = session.addresses(&[item.to_owned()]).await?.remove(0);
-    let is_installed = installed.contains(&session.id(&address));
-    let (source, life) = session.metadata_caching(&address).await?;
-    // Import paths follow from the project's settings, and from where an install has put the item.
-    let key =
-        Hash::of(format!("{source} {} {is_installed} {:?}", session.id(&address), scope.project));
-    let read = |_| async { download_docs(call, &scope, &address).await.map(Arc::new) };
-    let mut docs = match call.daemon.catalog.docs.get(key, life, read).await {
-        Ok(docs) => Arc::unwrap_or_clone(docs),
-        Err(error) => listed_docs(session, &address, error).await?,
+    let id = session.id(&address);
+    let mut docs = match cached_docs(call, &scope, &reader, &address).await {
+        Ok(docs) => docs,
+        Err(error) => match docs_without_registry(&reader, &address, &id, &error).await? {
+            Some(docs) => docs,
+            None => listed_docs(session, &address, error).await?,
+        },
     };
-    docs.id = session.id(&address);
-    docs.installed = is_installed;
+    docs.installed = installed_ids(&scope).await.contains(&id);
+    docs.id = id;
     let typed = address.id_with_ref(&session.config.directory);
-    stand_in::reader(call, &scope)
+    if docs.behind {
+        let id = &docs.id;
+        docs.warnings.push(format!(
+            "this is your copy, and the registry has a newer version; an update of {id} brings it"
+        ));
+    }
+    reader
         .read(move |context| {
             docs.install_command = install_command::line(context, None, &[typed])?;
-            if is_installed && is_edited(context, &docs.id) {
-                let warning = "your copy has been edited, and these are the registry's props";
-                docs.warnings.push(format!("{warning}; `wensity diff` shows the edits"));
-            }
             Ok(docs)
         })
         .await
 }
 
-/// A file whose base is missing gives a warning in place of its diff.
-fn is_edited(context: &Context<'_>, id: &str) -> bool {
-    wensity_planner::local_diffs(context, &[id.to_owned()])
-        .is_ok_and(|(diffs, warnings)| !diffs.is_empty() || !warnings.is_empty())
+async fn cached_docs(
+    call: &Call,
+    scope: &CallScope,
+    reader: &Reader,
+    address: &Address,
+) -> Result<ItemDocs> {
+    let session = &scope.registries;
+    let (source, life) = session.metadata_caching(address).await?;
+    let key = Hash::of(format!("{source} {} {:?}", session.id(address), scope.project));
+    let read = |_| async {
+        let watched = Watched::new(reader.files());
+        let docs =
+            download_docs(call, scope, &reader.clone().over(watched.clone()), address).await?;
+        Ok(Arc::new((docs, watched.take_seen())))
+    };
+    let cache = &call.daemon.catalog.docs;
+    let mut entry: Arc<(ItemDocs, Seen)> = cache.get(key, life, read).await?;
+    let (known, files) = (entry.clone(), reader.files());
+    if !life.is_zero() && !blocking(move || Ok(known.1.holds_for(&*files))).await? {
+        entry = cache.get(key, Duration::ZERO, read).await?;
+    }
+    Ok(entry.0.clone())
+}
+
+fn own_docs(context: &Context<'_>, name: &str) -> Result<ItemDocs> {
+    let component = own::find(planner::own_components(context)?, name)?;
+    let name = name.rsplit('/').next().unwrap_or(name);
+    let description = planner::describe_file(context, name, &component.path)?;
+    Ok(with_description(ItemDocs { id: own::own_id(&component), ..bare_docs(name) }, description))
+}
+
+/// The project's copy needs no registry to be described. `None` if it has none.
+async fn docs_without_registry(
+    reader: &Reader,
+    address: &Address,
+    id: &str,
+    error: &Error,
+) -> Result<Option<ItemDocs>> {
+    if error.code == Code::TrustRequired {
+        return Ok(None);
+    }
+    let (id, is_shadcns) = (id.to_owned(), address.namespace() == Some(SHADCN));
+    let warnings =
+        vec![format!("this is your copy alone, without the registry's example: {error}")];
+    let read = move |context: &Context<'_>| {
+        let name = id.rsplit('/').next().unwrap_or_default();
+        let untracked = || {
+            let mut own = planner::own_components(context).ok().filter(|_| is_shadcns)?.into_iter();
+            let component = own.find(|it| it.item_name.as_deref() == Some(name))?;
+            planner::describe_file(context, name, &component.path).ok()
+        };
+        let description =
+            planner::describe_installed(context, &id).ok().flatten().or_else(untracked);
+        Ok(description.map(|it| with_description(ItemDocs { warnings, ..bare_docs(name) }, it)))
+    };
+    reader.read(read).await
+}
+
+fn bare_docs(name: &str) -> ItemDocs {
+    ItemDocs {
+        name: name.to_owned(),
+        kind: "component".to_owned(),
+        tier: tier(false),
+        access_label: access_label(false, || true),
+        ..ItemDocs::default()
+    }
 }
 
 /// An item that this machine may not download is described from the index. Any other failure stands.
@@ -93,68 +185,30 @@ async fn listed_docs(session: &Session, address: &Address, error: Error) -> Resu
     })
 }
 
-async fn download_docs(call: &Call, scope: &CallScope, address: &Address) -> Result<ItemDocs> {
+async fn download_docs(
+    call: &Call,
+    scope: &CallScope,
+    reader: &Reader,
+    address: &Address,
+) -> Result<ItemDocs> {
     let session = &scope.registries;
-    let reader = stand_in::reader(call, scope);
-    let (sources, demo) = join(
-        download::all(call, &reader, session, std::slice::from_ref(address), None),
-        demo(session, address),
-    )
-    .await;
-    let (mut sources, obstacle) = match (sources, session.item(address).await) {
-        (Ok(sources), _) => (sources, None),
-        // The item is there, so the fault lies with something that it needs.
-        (Err(error), Ok(download)) => {
-            let needs = download.item.registry_dependencies.clone();
-            let alone = Resolved {
-                address: address.clone(),
-                id: session.id(address),
-                role: Role::Requested,
-                needs,
-                download,
-            };
-            (Sources { items: vec![alone], ..Sources::default() }, Some(error))
-        }
-        (Err(error), Err(_)) => return Err(error),
-    };
-    let mut docs =
-        ItemDocs { can_install: obstacle.is_none(), ..metadata(session, &sources.items[0]).await };
+    let downloaded = item_source::download(call, scope, reader, address).await?;
+    let item = &downloaded.sources.items[0];
+    let obstacle = downloaded.obstacle.as_ref();
+    let mut docs = ItemDocs { can_install: obstacle.is_none(), ..metadata(session, item).await };
     docs.warnings.extend(obstacle.map(|error| format!("it cannot be installed: {error}")));
-    sources.examples.extend(demo.map(|demo| (sources.items[0].id.clone(), demo)));
-    let (mut docs, lacking) =
-        reader.read(move |context| Ok(with_source_docs(docs, context, &sources))).await?;
-    for names in lacking {
-        let found = listed_item(session, address, &names).await;
-        docs.usage_needs.extend(found.filter(|id| !docs.usage_needs.contains(id)));
+    if item.download.item.is_empty() {
+        let successor = successor(item.name()).filter(|_| address.namespace() == Some(SHADCN));
+        let advice = successor.map(|name| format!(" in this style; {SHADCN}/{name} replaces it"));
+        docs.warnings.push(format!("it has nothing to install{}", advice.unwrap_or_default()));
     }
-    Ok(docs)
-}
-
-/// The id of the first of `names` that the registry of `address` lists, or else shadcn's.
-async fn listed_item(session: &Session, address: &Address, names: &[String]) -> Option<String> {
-    for namespace in address.namespace().into_iter().chain([SHADCN]) {
-        let Ok(index) = session.index(namespace, Freshness::Cached).await else { continue };
-        if let Some(name) = names.iter().find(|name| index.get(name).is_some()) {
-            return Some(Address::named(namespace, name).id_with_ref(&session.config.directory));
+    Ok(match item_source::describe(session, reader, downloaded).await {
+        Ok(description) => with_description(docs, description),
+        Err(error) => {
+            docs.warnings.push(format!("it cannot be placed in this project: {error}"));
+            ItemDocs { can_install: false, ..docs }
         }
-    }
-    None
-}
-
-/// shadcn's convention: the item `<name>-demo` has a file of that name, which uses `<name>`.
-async fn demo(session: &Session, address: &Address) -> Option<String> {
-    let Address::Named { namespace, name } = address else { return None };
-    let index = session.index(namespace, Freshness::Cached).await.ok()?;
-    let entry = ["demo", "demo-1"]
-        .iter()
-        .find_map(|suffix| index.get(&format!("{name}-{suffix}")))
-        .filter(|entry| !entry.is_pro())?;
-    let demo = session.item(&Address::named(namespace, &entry.name)).await.ok()?;
-    let file = match demo.item.files.as_slice() {
-        [only] => only,
-        files => files.iter().find(|file| file.path.contains(&entry.name))?,
-    };
-    file.content.clone().filter(|content| content.len() <= MAX_DEMO_BYTES)
+    })
 }
 
 async fn metadata(session: &Session, resolved: &Resolved) -> ItemDocs {
@@ -168,6 +222,7 @@ async fn metadata(session: &Session, resolved: &Resolved) -> ItemDocs {
     let own_or = |own: String, listed: Option<String>| {
         if own.is_empty() { listed.unwrap_or_default() } else { own }
     };
+    let note = item.docs.trim();
     let is_pro = item.is_pro() || entry.is_some_and(|entry| entry.is_pro());
     ItemDocs {
         name: resolved.name().to_owned(),
@@ -188,81 +243,9 @@ async fn metadata(session: &Session, resolved: &Resolved) -> ItemDocs {
             item.meta.docs_url.clone().unwrap_or_default(),
             entry.and_then(|it| it.meta.docs_url.clone()),
         ),
+        note: Some(note[..note.floor_char_boundary(MAX_NOTE_BYTES)].to_owned())
+            .filter(|it| !it.is_empty()),
+        links: resolved.download.links.clone(),
         ..ItemDocs::default()
-    }
-}
-
-/// Also gives, for each file that the example lacks, the names of the items that might have it.
-fn with_source_docs(
-    mut docs: ItemDocs,
-    context: &Context<'_>,
-    sources: &Sources,
-) -> (ItemDocs, Vec<Vec<String>>) {
-    let usage = match wensity_planner::describe(context, sources) {
-        Ok(usage) => usage,
-        Err(error) => {
-            docs.warnings.push(format!("it cannot be placed in this project: {error}"));
-            return (ItemDocs { can_install: false, ..docs }, Vec::new());
-        }
-    };
-    let own: Vec<File<'_>> = usage
-        .scripts
-        .iter()
-        .map(|script| File { path: script.path, source: script.source })
-        .collect();
-    let others = sources.items[1..].iter().flat_map(|other| &other.download.item.files);
-    let others: Vec<File<'_>> = others
-        .filter_map(|file| Some(File { path: &file.path, source: file.content.as_deref()? }))
-        .collect();
-    let read = docs::read(&docs.name, &own, &others);
-    for (name, r#type) in read
-        .main
-        .iter()
-        .chain(read.parts.iter().map(|(_, part)| part))
-        .flat_map(|it| it.types.clone())
-    {
-        if docs.types.iter().all(|known| known.name != name) {
-            docs.types.push(TypeDocs { name, r#type });
-        }
-    }
-    let part = |(file, part): (usize, wensity_source::props::Component)| PartDocs {
-        name: part.name,
-        description: Some(part.description).filter(|text| !text.is_empty()),
-        props: part.props.into_iter().map(prop_docs).collect(),
-        extends: part.extends,
-        import_path: (file > 0).then(|| usage.scripts[file].import_path.clone()),
-    };
-    docs.subparts = read.parts.into_iter().map(part).collect();
-    if let Some(main) = read.main {
-        docs.description =
-            if docs.description.is_empty() { main.description } else { docs.description };
-        docs.component = Some(main.name);
-        docs.props = main.props.into_iter().map(prop_docs).collect();
-        docs.extends = main.extends;
-    }
-    docs.warnings.extend(read.warnings);
-    let import_path = usage.scripts.first().map(|main| main.import_path.clone());
-    let brought = sources.items.iter().flat_map(|it| &it.download.item.dependencies);
-    let mut packages = usage.lacking.packages;
-    for spec in brought {
-        packages.remove(package_name(spec));
-    }
-    docs.warnings.extend(
-        packages
-            .iter()
-            .map(|name| format!("the example imports `{name}`, which this project does not have")),
-    );
-    let docs = ItemDocs { exports: read.exports, import_path, usage: usage.example, ..docs };
-    (docs, usage.lacking.items)
-}
-
-fn prop_docs(prop: Prop) -> PropDocs {
-    PropDocs {
-        required: prop.is_required(),
-        name: prop.name,
-        r#type: prop.type_text,
-        default_value: prop.default_value,
-        description: prop.description,
-        values: prop.variants,
     }
 }

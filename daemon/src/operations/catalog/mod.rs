@@ -3,7 +3,11 @@
 mod conventions;
 mod install_command;
 mod item;
+mod item_source;
+mod own;
 mod search;
+mod server_matches;
+mod shelves;
 mod stand_in;
 mod suggestions;
 mod view;
@@ -12,14 +16,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use wensity_base::Result;
-use wensity_project::Draft;
+use wensity_catalog::conventions::Library;
 use wensity_project::record::StoredRecord;
+use wensity_project::{Draft, Project, Seen, Setting};
 use wensity_proto::v1::ItemDocs;
-use wensity_registry::{Cache, Meta};
+use wensity_registry::{Cache, Meta, base_of_style};
 
 pub(super) use self::conventions::run as conventions;
 pub(super) use self::install_command::run as install_command;
-pub(super) use self::item::run as item;
+pub(super) use self::item::{run as item, run_for_several as items};
+pub(super) use self::own::{ensure_none_is_own, name_to_adopt, own_id};
 pub(super) use self::search::run as search;
 pub(super) use self::suggestions::suggesting;
 pub(super) use self::view::view;
@@ -31,7 +37,8 @@ const FREE: &str = "free";
 pub(crate) struct Caches {
     /// By the hash of the registry's index, so an entry is never stale.
     indexes: Cache<Arc<wensity_catalog::Index>>,
-    docs: Cache<Arc<ItemDocs>>,
+    /// Each with what it was read from, so that an edit or an install shows at once.
+    docs: Cache<Arc<(ItemDocs, Seen)>>,
 }
 
 impl Default for Caches {
@@ -48,6 +55,11 @@ async fn installed_ids(scope: &CallScope) -> BTreeSet<String> {
         Result::Ok(record.items(&context.location.key()).keys().map(ToString::to_string).collect())
     });
     ids.await.unwrap_or_default()
+}
+
+/// What `components.json` says that the project's components are built on.
+fn configured_library(project: &Project) -> Option<Library> {
+    Library::named(base_of_style(project.shadcn.as_ref()?.get(Setting::Style)?))
 }
 
 fn tier(is_pro: bool) -> String {

@@ -1,35 +1,32 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Duration;
 
-use futures_util::future::join_all;
 use wensity_base::{Code, Error, Result, limits, suggest};
-use wensity_catalog::{Entry, Filter, Hit, Page, Place, Search};
-use wensity_proto::v1::{SearchHit, SearchRequest, SearchResults};
-use wensity_registry::{Address, Freshness, GitHub, Index, SHADCN, Session, split_ref};
+use wensity_catalog::conventions::Library;
+use wensity_catalog::{Entry, Filter, Hit, Place, Preference, Ranking, Search};
+use wensity_proto::v1::{MatchStrength, SearchHit, SearchRequest, SearchResults};
+use wensity_registry::{
+    Address, Freshness, GitHub, SHADCN, STARTER, Session, WENSITY, split_ref, successor,
+};
 
-use super::{access_label, category, installed_ids, package_name, tier};
+use super::own::{PROJECT, own_id};
+use super::server_matches::with_servers_matches;
+use super::shelves::{self, Inquiry, Listing, Shelf, Shelves, shelf};
+use super::{access_label, category, configured_library, installed_ids, package_name, tier};
 use crate::call::{Call, blocking};
-use crate::scope::{CallScope, asking_for_trust};
+use crate::scope::CallScope;
 
 const DEFAULT_LIMIT: u32 = 8;
+const NOTHING_FITS: &str = "Nothing seems to fit: these only share words with the need. Try other words, or build it from smaller parts.";
 
-/// One registry. Its two indexes list the same entries in the same order.
-#[derive(Clone)]
-struct Shelf {
-    namespace: String,
-    listing: Arc<Index>,
-    index: Arc<wensity_catalog::Index>,
-    /// The registry's server has searched, and the entries are its matches, the best first.
-    is_ranked: bool,
-}
-
-/// What to ask of a registry.
-#[derive(Clone, Copy)]
-struct Inquiry<'a> {
-    freshness: Freshness,
-    /// The query and how many matches are wanted, for a server that searches by itself.
-    query: Option<(&'a str, usize)>,
+/// The shelves, and what the project makes of the items on them.
+struct Stock {
+    shelves: Shelves,
+    scope: Arc<CallScope>,
+    installed: BTreeSet<String>,
+    default_registry: String,
+    is_shadcn_project: bool,
+    library: Option<Library>,
 }
 
 pub(crate) async fn run(call: Arc<Call>, request: SearchRequest) -> Result<SearchResults> {
@@ -45,69 +42,147 @@ pub(super) async fn find(call: &Call, mut request: SearchRequest) -> Result<Sear
             Error::new(Code::InvalidInput, "the limit is 0").hint("ask for at least one result")
         );
     }
-    let scope = CallScope::of(call).await?;
+    let scope = Arc::new(CallScope::of(call).await?);
     let installed = installed_ids(&scope).await;
     // An item's id means that item of that registry.
     if let Some((namespace, name)) = query.trim().split_once('/')
         && given(&request.registry).is_none()
-        && scope.registries.namespaces().iter().any(|known| known == namespace)
+        && (namespace == PROJECT || scope.registries.namespaces().iter().any(|it| it == namespace))
     {
         (request.registry, request.query) = (Some(namespace.to_owned()), Some(name.to_owned()));
     }
     let advice = take_registry_from_query(&mut request, &installed);
-    let (shelves, mut warnings) = shelves(call, &scope, &installed, &request, limit).await?;
-    warnings.extend(advice.filter(|_| call.permissions().may_fetch_any_address));
-    if let Some(reader) = &scope.reader
-        && scope.registries.config.registries.is_empty()
-        && given(&request.registry).is_none()
-    {
-        warnings.extend(crate::apps::hint(call, reader.location.clone()).await);
-    }
+    let advice = advice.filter(|_| call.permissions().may_fetch_any_address);
+    let stock = Arc::new(Stock {
+        shelves: shelves::gather(call, &scope, &installed, &request, limit).await?,
+        scope: scope.clone(),
+        installed,
+        default_registry: scope.registries.config.default_registry.clone(),
+        is_shadcn_project: scope.project.as_ref().is_some_and(|it| it.shadcn.is_some()),
+        library: scope.project.as_ref().and_then(configured_library),
+    });
+    let hint = match &scope.reader {
+        Some(reader)
+            if scope.registries.config.registries.is_empty()
+                && given(&request.registry).is_none() =>
+        {
+            crate::apps::hint(call, reader.location.clone()).await
+        }
+        _ => None,
+    };
     let model = match given(&request.similar_to) {
         Some(item) => Some(model(call, &scope.registries, item).await?),
         None => None,
     };
-    let (page, message) = {
-        let shelves = shelves.clone();
-        blocking(move || Ok(rank(&shelves, model, &request, limit))).await?
+    let (ranking, message) = {
+        let stock = stock.clone();
+        blocking(move || Ok(rank(&stock, model, &request, limit))).await?
     };
-    let entry = |hit: &Hit| &shelves[hit.place.index].listing.entries[hit.place.entry];
     let mut unlocked = BTreeSet::new();
-    for shelf in page
-        .hits
-        .iter()
-        .filter(|hit| entry(hit).is_pro())
-        .map(|hit| hit.place.index)
-        .collect::<BTreeSet<_>>()
-    {
-        let authentication = scope.registries.authentication(&shelves[shelf].namespace).await;
-        unlocked.extend(authentication.is_ok_and(|it| it.is_accepted()).then_some(shelf));
+    let with_pro = ranking.page.hits.iter().filter(|hit| stock.is_pro(hit.place));
+    for shelf in with_pro.map(|hit| hit.place.index).collect::<BTreeSet<_>>() {
+        let login = scope.registries.authentication(&stock.shelves.all[shelf].namespace).await;
+        unlocked.extend(login.is_ok_and(|it| it.is_accepted()).then_some(shelf));
     }
-    let result = |hit: &Hit| {
-        let entry = entry(hit);
-        let id = typed_id(&scope.registries, &shelves[hit.place.index].namespace, &entry.name);
+    let results = ranking.page.hits.iter().map(|hit| stock.result(hit, &ranking, &unlocked));
+    let results: Vec<SearchHit> = results.collect();
+    // That a registry which the project does not use is down matters only where the others have nothing.
+    let left_out = stock.shelves.left_out.iter().filter(|(namespace, _)| {
+        namespace != WENSITY
+            || stock.uses(WENSITY)
+            || query.trim().is_empty()
+            || ranking.strong.is_empty()
+    });
+    Ok(SearchResults {
+        count: results.len() as u32,
+        total: ranking.page.total as u32,
+        results,
+        message,
+        warnings: left_out.map(|(_, warning)| warning.clone()).chain(advice).chain(hint).collect(),
+        query,
+    })
+}
+
+impl Stock {
+    fn id(&self, Place { index, entry }: Place) -> String {
+        let shelf = &self.shelves.all[index];
+        match &shelf.listing {
+            Listing::Registry(listing) => {
+                typed_id(&self.scope.registries, &shelf.namespace, &listing.entries[entry].name)
+            }
+            Listing::Own(components) => own_id(&components[entry]),
+        }
+    }
+
+    fn listed(&self, place: Place) -> Option<&wensity_registry::Entry> {
+        let Listing::Registry(listing) = &self.shelves.all[place.index].listing else {
+            return None;
+        };
+        Some(&listing.entries[place.entry])
+    }
+
+    fn is_pro(&self, place: Place) -> bool {
+        self.listed(place).is_some_and(|entry| entry.is_pro())
+    }
+
+    fn uses(&self, namespace: &str) -> bool {
+        self.default_registry == namespace
+            || self.installed.iter().any(|id| id.split('/').next() == Some(namespace))
+    }
+
+    fn preference(&self, place: Place) -> Preference {
+        let shelf = &self.shelves.all[place.index];
+        let Some(listed) = self.listed(place) else { return Preference::InProject };
+        let id = self.id(place);
+        let packages = &shelf.index.entries()[place.entry].packages;
+        let libraries: Vec<Library> =
+            packages.iter().filter_map(|it| Library::of_package(it)).collect();
+        let is_foreign =
+            self.library.is_some_and(|it| !libraries.is_empty() && !libraries.contains(&it));
+        let is_emptied = successor(&listed.name).is_some() && listed.files.is_empty();
+        match shelf.namespace.as_str() {
+            _ if self.installed.contains(split_ref(&id).0)
+                || self.shelves.untracked.contains_key(&id) =>
+            {
+                Preference::InProject
+            }
+            STARTER if self.is_shadcn_project && self.default_registry != STARTER => {
+                Preference::LastResort
+            }
+            SHADCN if is_emptied => Preference::LastResort,
+            own if own == self.default_registry => Preference::OfLibrary,
+            _ if is_foreign => Preference::IllFitting,
+            _ => Preference::Neutral,
+        }
+    }
+
+    /// `unlocked` holds the positions of the shelves whose Pro items this machine may have.
+    fn result(&self, hit: &Hit, ranking: &Ranking, unlocked: &BTreeSet<usize>) -> SearchHit {
+        let shelf = &self.shelves.all[hit.place.index];
+        let entry = &shelf.index.entries()[hit.place.entry];
+        let (id, is_pro) = (self.id(hit.place), self.is_pro(hit.place));
+        let is_strong = ranking.strong.contains(&hit.place);
         SearchHit {
-            installed: installed.contains(split_ref(&id).0),
+            installed: self.installed.contains(split_ref(&id).0),
+            import_path: match &shelf.listing {
+                Listing::Own(components) => Some(components[hit.place.entry].import_path.clone()),
+                Listing::Registry(_) => self.shelves.untracked.get(&id).cloned(),
+            },
             id,
             name: entry.name.clone(),
             title: entry.title.clone(),
             description: entry.description.clone(),
-            kind: entry.kind().to_owned(),
-            category: category(&entry.meta, &entry.categories),
-            tier: tier(entry.is_pro()),
-            access_label: access_label(entry.is_pro(), || unlocked.contains(&hit.place.index)),
+            kind: entry.kind.clone(),
+            category: self
+                .listed(hit.place)
+                .map(|it| category(&it.meta, &it.categories))
+                .unwrap_or_default(),
+            tier: tier(is_pro),
+            access_label: access_label(is_pro, || unlocked.contains(&hit.place.index)),
             score: (f64::from(hit.score) * 100.0).round() / 100.0,
+            r#match: if is_strong { MatchStrength::Strong } else { MatchStrength::Weak }.into(),
         }
-    };
-    let results: Vec<SearchHit> = page.hits.iter().map(result).collect();
-    Ok(SearchResults {
-        query,
-        count: results.len() as u32,
-        total: page.total as u32,
-        results,
-        message,
-        warnings,
-    })
+    }
 }
 
 /// A query that starts with an index's URL, or with a repository that items are installed from, searches that. Words
@@ -144,90 +219,8 @@ fn typed_id(session: &Session, registry: &str, name: &str) -> String {
 }
 
 /// Models often spell "left out" as an empty string.
-fn given(value: &Option<String>) -> Option<&str> {
+pub(super) fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().map(str::trim).filter(|value| !value.is_empty())
-}
-
-/// The default registry comes first, to win ties. Of several, one that fails costs a warning.
-async fn shelves(
-    call: &Call,
-    scope: &CallScope,
-    installed: &BTreeSet<String>,
-    request: &SearchRequest,
-    limit: u32,
-) -> Result<(Vec<Shelf>, Vec<String>)> {
-    let freshness = if request.refresh { Freshness::Refresh } else { Freshness::Cached };
-    let filters =
-        [&request.kind, &request.category, &request.tag, &request.tier, &request.dependency];
-    // The filters are ours, so with one it takes all of a server's matches to fill a page.
-    let is_filtered = filters.into_iter().any(|filter| given(filter).is_some());
-    let count =
-        if is_filtered { u32::MAX } else { limit.saturating_add(request.offset.unwrap_or(0)) };
-    let query = given(&request.query).filter(|_| given(&request.similar_to).is_none());
-    let inquiry = Inquiry { freshness, query: query.map(|query| (query, count as usize)) };
-    let session = &scope.registries;
-    if let Some(name) = given(&request.registry) {
-        let namespace = session.registry(name)?;
-        let shelf = asking_for_trust(call, || async {
-            shelf(call, &CallScope::of(call).await?.registries, &namespace, inquiry).await
-        });
-        return Ok((vec![shelf.await?], Vec::new()));
-    }
-    let mut namespaces = scope.searched_registries();
-    let has_shadcn_items = installed.iter().any(|id| id.split('/').next() == Some(SHADCN));
-    if has_shadcn_items && !namespaces.iter().any(|namespace| namespace == SHADCN) {
-        namespaces.push(SHADCN.to_owned());
-    }
-    namespaces.sort_by_key(|namespace| *namespace != session.config.default_registry);
-    let outcomes =
-        join_all(namespaces.iter().map(|namespace| shelf(call, session, namespace, inquiry))).await;
-    let mut shelves = Vec::new();
-    let mut warnings = Vec::new();
-    for (namespace, outcome) in namespaces.iter().zip(outcomes) {
-        match outcome {
-            Ok(shelf) => shelves.push(shelf),
-            Err(error) => warnings.push(format!("{namespace} was left out: {error}")),
-        }
-    }
-    Ok((shelves, warnings))
-}
-
-async fn shelf(
-    call: &Call,
-    session: &Session,
-    namespace: &str,
-    Inquiry { freshness, query }: Inquiry<'_>,
-) -> Result<Shelf> {
-    let listing = match query {
-        Some((query, count)) => {
-            session.matches_or_index(namespace, freshness, query, count).await?
-        }
-        None => session.index(namespace, freshness).await?,
-    };
-    let is_ranked = query.is_some() && listing.pagination.is_some();
-    let build = |_| {
-        let listing = listing.clone();
-        blocking(move || {
-            Ok(Arc::new(wensity_catalog::Index::new(
-                listing.entries.iter().map(searchable).collect(),
-            )))
-        })
-    };
-    let index = call.daemon.catalog.indexes.get(listing.hash, Duration::MAX, build).await?;
-    Ok(Shelf { namespace: namespace.to_owned(), listing, index, is_ranked })
-}
-
-fn searchable(entry: &wensity_registry::Entry) -> Entry {
-    Entry {
-        name: entry.name.clone(),
-        title: entry.title.clone(),
-        description: entry.description.clone(),
-        kind: entry.kind().to_owned(),
-        categories: entry.categories.iter().chain(&entry.meta.category).cloned().collect(),
-        tags: entry.meta.tags.clone(),
-        packages: entry.dependencies.iter().map(|spec| package_name(spec).to_owned()).collect(),
-        tier: tier(entry.is_pro()),
-    }
 }
 
 /// The item that results should be like. Its registry need not be one of those searched.
@@ -252,12 +245,13 @@ async fn model(call: &Call, session: &Session, item: &str) -> Result<(Shelf, usi
 }
 
 fn rank(
-    shelves: &[Shelf],
+    stock: &Stock,
     model: Option<(Shelf, usize)>,
     request: &SearchRequest,
     limit: u32,
-) -> (Page, Option<String>) {
-    let indexes: Vec<&wensity_catalog::Index> = shelves.iter().map(|shelf| &*shelf.index).collect();
+) -> (Ranking, Option<String>) {
+    let indexes: Vec<&wensity_catalog::Index> =
+        stock.shelves.all.iter().map(|shelf| &*shelf.index).collect();
     let filter = Filter {
         kind: given(&request.kind),
         category: given(&request.category),
@@ -272,58 +266,21 @@ fn rank(
         offset: request.offset.unwrap_or(0) as usize,
         limit: limit as usize,
     };
-    let page = match shelves.iter().any(|shelf| shelf.is_ranked) {
-        true => with_servers_matches(shelves, &search),
-        false => wensity_catalog::search(&indexes, &search),
+    let prefer = |place| stock.preference(place);
+    let ranking = match stock.shelves.all.iter().any(|shelf| shelf.is_ranked) {
+        true => with_servers_matches(&stock.shelves.all, &search, &prefer),
+        false => wensity_catalog::rank(&indexes, &search, &prefer),
     };
-    let message = match page.total {
-        _ if !page.hits.is_empty() => None,
+    let message = match ranking.page.total {
+        _ if !ranking.page.hits.is_empty() => {
+            ranking.strong.is_empty().then(|| NOTHING_FITS.to_owned())
+        }
         0 => Some(unknown_filter(&indexes, &filter).unwrap_or_else(|| {
             "Nothing matched. Try other words or fewer filters, or list everything.".to_owned()
         })),
         total => Some(format!("The offset is past the last of the {total} results.")),
     };
-    (page, message)
-}
-
-/// A server's scores cannot be compared with ours, so its matches and ours take turns, each in its own order.
-fn with_servers_matches(shelves: &[Shelf], search: &Search<'_>) -> Page {
-    let (ranked, plain): (Vec<usize>, Vec<usize>) =
-        (0..shelves.len()).partition(|at| shelves[*at].is_ranked);
-    let indexes: Vec<&wensity_catalog::Index> =
-        plain.iter().map(|at| &*shelves[*at].index).collect();
-    let limit = search.offset.saturating_add(search.limit);
-    let Page { hits, mut total } =
-        wensity_catalog::search(&indexes, &Search { offset: 0, limit, ..*search });
-    let of_shelf =
-        |hit: Hit| Hit { place: Place { index: plain[hit.place.index], ..hit.place }, ..hit };
-    let mut turns: Vec<(usize, Hit)> = hits.into_iter().map(of_shelf).enumerate().collect();
-    for index in ranked {
-        let Shelf { listing, index: matches, .. } = &shelves[index];
-        let admitted =
-            matches.entries().iter().enumerate().filter(|(_, it)| search.filter.admits(it));
-        let before = turns.len();
-        turns.extend(
-            admitted
-                .map(|(entry, _)| Hit { place: Place { index, entry }, score: 0.0 })
-                .enumerate(),
-        );
-        let unsent = listing
-            .pagination
-            .filter(|it| it.has_more)
-            .map(|it| it.total.saturating_sub(listing.entries.len()));
-        total += turns.len() - before + unsent.unwrap_or(0);
-    }
-    turns.sort_by_key(|(turn, hit)| (*turn, hit.place.index));
-    Page {
-        hits: turns
-            .into_iter()
-            .map(|(_, hit)| hit)
-            .skip(search.offset)
-            .take(search.limit)
-            .collect(),
-        total,
-    }
+    (ranking, message)
 }
 
 /// Where a filter is to blame for an empty result, the values that it could have had.

@@ -4,6 +4,7 @@ use wensity_base::{Code, Result};
 use wensity_proto::v1::SearchRequest;
 use wensity_registry::{Address, SHADCN};
 
+use super::own::PROJECT;
 use super::search;
 use crate::call::Call;
 use crate::scope::CallScope;
@@ -31,7 +32,7 @@ pub(crate) async fn suggesting<T>(call: &Call, work: impl Future<Output = Result
             ..SearchRequest::default()
         };
         for hit in search::find(call, request).await.into_iter().flat_map(|found| found.results) {
-            if hit.id != *id && !suggestions.contains(&hit.id) {
+            if hit.id != *id && !hit.id.starts_with(PROJECT) && !suggestions.contains(&hit.id) {
                 suggestions.push(hit.id);
             }
         }

@@ -31,10 +31,46 @@ pub struct Facts {
     pub installed: Vec<Installed>,
 }
 
+/// What `components.json` says, which holds before anything is installed.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Configured {
+    pub library: Option<Library>,
+    /// The npm package of its `iconLibrary`.
+    pub icon_package: Option<String>,
+}
+
+/// What a style's components are built on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Library {
+    BaseUi,
+    Radix,
+    ReactAria,
+}
+
+impl Library {
+    /// As shadcn's styles and `--base` name it.
+    pub fn named(base: &str) -> Option<Self> {
+        let all = [("base", Self::BaseUi), ("radix", Self::Radix), ("aria", Self::ReactAria)];
+        all.into_iter().find(|(name, _)| *name == base).map(|(_, library)| library)
+    }
+
+    pub fn of_package(package: &str) -> Option<Self> {
+        match package {
+            "@base-ui/react" | "@base-ui-components/react" => Some(Self::BaseUi),
+            "react-aria-components" => Some(Self::ReactAria),
+            "@radix-ui/react-icons" => None,
+            _ => (package == "radix-ui" || package.starts_with("@radix-ui/react-"))
+                .then_some(Self::Radix),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Topic {
     pub name: &'static str,
-    write: fn(&Facts) -> Vec<String>,
+    write: fn(&notes::Project<'_>) -> Vec<String>,
 }
 
 const ALL: &str = "all";
@@ -67,7 +103,12 @@ impl Topic {
     }
 
     pub fn notes(self, facts: &Facts) -> Vec<String> {
-        (self.write)(facts)
+        self.notes_with(facts, &Configured::default())
+    }
+
+    /// As [`Self::notes`], for a project whose settings say what its components will be built on.
+    pub fn notes_with(self, facts: &Facts, configured: &Configured) -> Vec<String> {
+        (self.write)(&notes::Project { facts, configured })
     }
 }
 

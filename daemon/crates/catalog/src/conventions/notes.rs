@@ -1,7 +1,9 @@
 //! One function a topic.
 
-use super::Facts;
+use std::ops::Deref;
+
 use super::installed::{Control, Installed};
+use super::{Configured, Facts, Library};
 
 const ICON_PACKAGES: [&str; 8] = [
     "lucide-react",
@@ -26,7 +28,21 @@ const COLOR_TOKENS: [&str; 9] = [
 ];
 const MAX_NAMES: usize = 20;
 
-pub(super) fn imports(facts: &Facts) -> Vec<String> {
+/// Reads as its facts.
+pub(super) struct Project<'a> {
+    pub facts: &'a Facts,
+    pub configured: &'a Configured,
+}
+
+impl Deref for Project<'_> {
+    type Target = Facts;
+
+    fn deref(&self) -> &Facts {
+        self.facts
+    }
+}
+
+pub(super) fn imports(facts: &Project<'_>) -> Vec<String> {
     let folders: Vec<String> =
         facts.component_imports.iter().map(|folder| format!("{folder}/<name>")).collect();
     let state = if facts.has_utils { "" } else { " The first install creates it." };
@@ -37,12 +53,17 @@ pub(super) fn imports(facts: &Facts) -> Vec<String> {
         }),
         facts.those(|it| it.is_default_export).map(|names| format!("Default exports: {names}.")),
         Some(format!("`cn` comes from `{}`.{state}", facts.utils_import)),
-        Some(icons.map_or("No icon library is installed.".to_owned(), |icons| format!("Take icons from {icons}."))),
+        Some(match (&facts.configured.icon_package, icons) {
+            (Some(package), _) if facts.has(package) => format!("Take icons from `{package}`."),
+            (_, Some(icons)) => format!("Take icons from {icons}."),
+            (Some(package), None) => format!("Take icons from `{package}`, which the first component with an icon installs."),
+            (None, None) => "No icon library is installed.".to_owned(),
+        }),
         (!facts.is_typescript).then(|| "This is a JavaScript project: write `.jsx`, with no types.".to_owned()),
     ])
 }
 
-pub(super) fn styling(facts: &Facts) -> Vec<String> {
+pub(super) fn styling(facts: &Project<'_>) -> Vec<String> {
     notes([
         Some(match facts.tailwind_major {
             None => "Tailwind is not set up, and components need it.".to_owned(),
@@ -55,7 +76,7 @@ pub(super) fn styling(facts: &Facts) -> Vec<String> {
     ])
 }
 
-pub(super) fn forms(facts: &Facts) -> Vec<String> {
+pub(super) fn forms(facts: &Project<'_>) -> Vec<String> {
     // Before React 19 a function component never sees its `ref`, which `register()` depends on.
     let takes_ref =
         |it: &Installed| it.forwards_ref || facts.react_major.is_none_or(|major| major >= 19);
@@ -91,10 +112,13 @@ pub(super) fn forms(facts: &Facts) -> Vec<String> {
              takes `register()`, and any other needs a `Controller`."
                 .to_owned()
         }),
+        facts.is_built_on(Library::BaseUi).then(|| {
+            "A Base UI `Button` submits a form only with `type=\"submit\"`. A checkbox or a switch is in the `FormData` only while it is on.".to_owned()
+        }),
     ])
 }
 
-pub(super) fn controlled(facts: &Facts) -> Vec<String> {
+pub(super) fn controlled(facts: &Project<'_>) -> Vec<String> {
     let props = |control, own: &str, held: &str| {
         let names = facts.those(|it| it.control == Some(control))?;
         Some(format!("{names}: `{own}` to start from a value, or {held} to hold it yourself."))
@@ -107,10 +131,28 @@ pub(super) fn controlled(facts: &Facts) -> Vec<String> {
         props(Control::PlainChange, "defaultValue", "`value` and `onChange`, which gets the value,"),
         (facts.has_radix() || facts.has_base_ui())
             .then(|| "Dialogs, popovers and menus take `defaultOpen`, or `open` and `onOpenChange`.".to_owned()),
+        facts.is_built_on(Library::BaseUi).then(|| {
+            "A Base UI `Select` shows the raw value in its trigger unless its root gets `items`, a list of `{ value, label }`. \
+             Its `onValueChange` may give `null`, so write `(value) => setFruit(value ?? \"\")`, and not the bare setter."
+                .to_owned()
+        }),
+        facts.is_built_on(Library::BaseUi).then(|| {
+            "In Base UI the value of an accordion or a toggle group is always an array, with `multiple` and no `type`. \
+             A slider gives a number or an array, and a checkbox takes `indeterminate` as a prop of its own."
+                .to_owned()
+        }),
+        facts.is_built_on(Library::Radix).then(|| {
+            "A Radix accordion or toggle group needs `type`, a select's item may not have the value `\"\"`, and a checkbox's \
+             `onCheckedChange` may give `\"indeterminate\"`."
+                .to_owned()
+        }),
+        facts.is_built_on(Library::ReactAria).then(|| {
+            "React Aria has its own names: `isDisabled`, `isSelected`, `isOpen` and `onPress`, and its `onChange` gets the value.".to_owned()
+        }),
     ])
 }
 
-pub(super) fn composition(facts: &Facts) -> Vec<String> {
+pub(super) fn composition(facts: &Project<'_>) -> Vec<String> {
     let as_child = facts
         .those(|it| it.takes_as_child)
         .or(facts.has_radix().then(|| "Radix components".to_owned()));
@@ -121,12 +163,17 @@ pub(super) fn composition(facts: &Facts) -> Vec<String> {
     notes([
         as_child.map(|names| format!("In {names}, a part that renders an element, such as a trigger, becomes another element with `asChild` and one child: `<Trigger asChild><Button>Open</Button></Trigger>`.")),
         render.map(|names| format!("In {names}, a part that renders an element, such as a trigger, becomes the element passed to `render`: `<Trigger render={{<Button />}}>Open</Trigger>`.")),
+        facts.is_built_on(Library::BaseUi).then(|| {
+            "In Base UI, add `nativeButton={false}` where `render` is no `<button>`. A menu's label throws outside a group, \
+             and its items take `onClick`, not `onSelect`."
+                .to_owned()
+        }),
         has_neither.then(|| "Neither Radix nor Base UI is installed, so assume neither `asChild` nor `render`.".to_owned()),
         Some("An item's sub-parts are exported from its own file; its usage shows how they nest.".to_owned()),
     ])
 }
 
-pub(super) fn animation(facts: &Facts) -> Vec<String> {
+pub(super) fn animation(facts: &Project<'_>) -> Vec<String> {
     let script = [
         ("motion", "motion/react"),
         ("framer-motion", "framer-motion"),
@@ -147,7 +194,7 @@ pub(super) fn animation(facts: &Facts) -> Vec<String> {
     ])
 }
 
-pub(super) fn ssr(facts: &Facts) -> Vec<String> {
+pub(super) fn ssr(facts: &Project<'_>) -> Vec<String> {
     notes([
         Some(if facts.has_server_components {
             "Files are server components by default. Start a file with `\"use client\"` once it uses state, effects or event handlers.".to_owned()
@@ -163,7 +210,7 @@ pub(super) fn ssr(facts: &Facts) -> Vec<String> {
     ])
 }
 
-pub(super) fn theming(facts: &Facts) -> Vec<String> {
+pub(super) fn theming(facts: &Project<'_>) -> Vec<String> {
     let colors = quoted(COLOR_TOKENS.into_iter().filter(|token| facts.tokens.contains(*token)));
     notes([
         Some(facts.stylesheet.as_ref().map_or("No Tailwind stylesheet was found.".to_owned(), |file| {
@@ -175,21 +222,25 @@ pub(super) fn theming(facts: &Facts) -> Vec<String> {
     ])
 }
 
-impl Facts {
+impl Project<'_> {
     fn has(&self, package: &str) -> bool {
         self.packages.contains(package)
     }
 
+    /// By the configured style, since one component may bring another library's package. Else by the packages.
+    fn is_built_on(&self, library: Library) -> bool {
+        match self.configured.library {
+            Some(configured) => configured == library,
+            None => self.packages.iter().any(|it| Library::of_package(it) == Some(library)),
+        }
+    }
+
     fn has_radix(&self) -> bool {
-        self.has("radix-ui")
-            || self
-                .packages
-                .iter()
-                .any(|it| it.starts_with("@radix-ui/react-") && it != "@radix-ui/react-icons")
+        self.is_built_on(Library::Radix)
     }
 
     fn has_base_ui(&self) -> bool {
-        self.has("@base-ui/react") || self.has("@base-ui-components/react")
+        self.is_built_on(Library::BaseUi)
     }
 
     fn those(&self, holds: impl Fn(&Installed) -> bool) -> Option<String> {

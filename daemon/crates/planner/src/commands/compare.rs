@@ -124,6 +124,16 @@ pub fn outdated(context: &Context<'_>, sources: &Sources) -> Result<Vec<Outdated
     Ok(outdated)
 }
 
+/// Whether an update would bring anything to the installed `item`.
+pub(super) fn is_behind(
+    snapshot: &Snapshot<'_>,
+    item: &Rendered<'_>,
+    record: &ItemRecord,
+) -> Result<bool> {
+    Ok(content_hash(&item.resolved.download.item) != record.hash
+        || !changed_files(snapshot, item, record, false)?.is_empty())
+}
+
 /// An installed item as its registry has it today.
 struct Installed<'a> {
     item: Rendered<'a>,

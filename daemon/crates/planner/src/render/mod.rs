@@ -1,6 +1,7 @@
 //! Fits items to a project: where each file lands, and what it says there.
 
 mod cn;
+mod demos;
 mod imports;
 mod migrations;
 mod package;
@@ -18,9 +19,11 @@ use wensity_base::{ItemId, RelPath, Result};
 use wensity_registry::{Address, File, ItemType, Resolved, Role, SHADCN};
 use wensity_source::script::{self, CN_PACKAGE, Import};
 
+pub(crate) use self::demos::{DemoFile, fit_demos};
 use self::imports::{Resolver, Target};
 pub(crate) use self::package::TargetPackage;
 use self::place::{Placed, Purpose};
+pub(crate) use self::usage::import_line;
 pub use self::usage::{Script, Usage, describe};
 pub(crate) use self::versions::{RenderVersion, with_version_renderer};
 use crate::snapshot::Snapshot;

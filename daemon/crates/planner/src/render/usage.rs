@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use wensity_base::Result;
 use wensity_registry::ItemType;
-use wensity_source::props::{Module, document, main_component, minimal_usage};
+use wensity_source::props::{Component, Module, Reader, derived_usage, document, main_component};
 use wensity_source::script::{self, Import};
 
 use super::imports::{Resolver, Target};
@@ -142,14 +142,28 @@ fn main_file<'a, 'b>(files: &'b [Placed<'a>], name: &str) -> Option<&'b Placed<'
     })
 }
 
+/// A plan opens no package, so it has an example only of what the file alone shows to be right.
 fn generated(main: &Placed<'_>, name: &str, import_path: &str) -> Option<String> {
     let module = Module::read(&main.file.path, main.content).ok()?;
-    let is_named = |export: &str| export.eq_ignore_ascii_case(&name.replace(['-', '_'], ""));
-    let components = document(std::slice::from_ref(&module), 0);
-    if let Some(main) = main_component(&components, name) {
-        return Some(minimal_usage(&components[main], import_path));
-    }
-    let export =
-        module.export_names().find(|export| is_named(export)).or(module.export_names().next())?;
-    Some(format!("import {{ {export} }} from {}\n", serde_json::Value::from(import_path)))
+    let described = Reader::new(&|_, _| None).components(&module);
+    let components: Vec<Component> = described.iter().map(|it| it.component.clone()).collect();
+    let main = main_component(&components, name);
+    main.and_then(|main| derived_usage(&module, &described, main, import_path))
+        .or_else(|| import_line(&module, main.map(|main| &components[main]), import_path))
+}
+
+/// What stands for a usage where no example is sure to run: the import of `main`, or else of the likeliest export.
+pub(crate) fn import_line(
+    module: &Module,
+    main: Option<&Component>,
+    import_path: &str,
+) -> Option<String> {
+    let file = import_path.rsplit('/').next().unwrap_or_default().replace(['-', '_'], "");
+    let named = module.export_names().find(|export| export.eq_ignore_ascii_case(&file));
+    let binding = match main {
+        Some(main) if main.is_default_export => main.name.clone(),
+        Some(main) => format!("{{ {} }}", main.name),
+        None => format!("{{ {} }}", named.or(module.export_names().next())?),
+    };
+    Some(format!("import {binding} from {}\n", serde_json::Value::from(import_path)))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use oxc_ast::ast::{Comment, Program};
+use oxc_ast::ast::Program;
 use oxc_span::{GetSpan, Span};
 
 #[derive(Default, Clone)]
@@ -11,30 +11,34 @@ pub(super) struct Doc {
     pub default_value: Option<String>,
 }
 
-pub(super) struct Text<'a> {
-    source: &'a str,
-    comments: &'a [Comment],
+#[derive(Default)]
+pub(super) struct Text {
+    pub source: String,
+    comments: Vec<Span>,
     /// By the start of what each one documents.
     docs: HashMap<u32, Span>,
 }
 
-impl<'a> Text<'a> {
-    pub(super) fn of(program: &'a Program<'a>) -> Self {
+impl Text {
+    pub(super) fn of(program: &Program<'_>) -> Self {
         let docs = program.comments.iter().filter(|comment| comment.is_jsdoc());
-        let docs = docs.map(|comment| (comment.attached_to, comment.content_span())).collect();
-        Self { source: program.source_text, comments: &program.comments, docs }
+        Self {
+            source: program.source_text.to_owned(),
+            comments: program.comments.iter().map(|comment| comment.span).collect(),
+            docs: docs.map(|comment| (comment.attached_to, comment.content_span())).collect(),
+        }
     }
 
     /// The node's code on one line, without its comments.
     pub(super) fn line(&self, node: &impl GetSpan) -> String {
         let Span { mut start, end, .. } = node.span();
         let mut code = String::new();
-        let first = self.comments.partition_point(|comment| comment.span.start < start);
-        for comment in self.comments[first..].iter().take_while(|comment| comment.span.end <= end) {
-            code.push_str(Span::new(start, comment.span.start).source_text(self.source));
-            start = comment.span.end;
+        let first = self.comments.partition_point(|comment| comment.start < start);
+        for comment in self.comments[first..].iter().take_while(|comment| comment.end <= end) {
+            code.push_str(Span::new(start, comment.start).source_text(&self.source));
+            start = comment.end;
         }
-        code.push_str(Span::new(start, end).source_text(self.source));
+        code.push_str(Span::new(start, end).source_text(&self.source));
         let mut joined = String::new();
         for line in code.lines().map(str::trim).filter(|line| !line.is_empty()) {
             // Members that only a line end kept apart need a semicolon now.
@@ -61,7 +65,7 @@ impl<'a> Text<'a> {
         let mut doc = Doc::default();
         let Some(span) = self.docs.get(&start) else { return doc };
         let lines = span
-            .source_text(self.source)
+            .source_text(&self.source)
             .lines()
             .map(|line| line.trim().trim_start_matches('*').trim());
         let text = format!(" {}", lines.collect::<Vec<_>>().join(" "));
@@ -82,7 +86,7 @@ impl<'a> Text<'a> {
     }
 }
 
-fn unquoted(value: &str) -> &str {
+pub(super) fn unquoted(value: &str) -> &str {
     let inside = |quote| {
         value.strip_prefix(quote)?.strip_suffix(quote).filter(|text: &&str| !text.contains(quote))
     };

@@ -1,18 +1,28 @@
 //! Reads what a component takes from its source, and keeps nothing else of it.
 //!
-//! Each file is boiled down to a `Module` of owned shapes. Those are then resolved across the files of an
-//! item and its dependencies, with no type checker: what comes from a package is named, not expanded.
+//! Each file is boiled down to a `Module` of owned shapes. A `Reader` follows those through imports, into the
+//! declaration files of packages too. It is no type checker: it knows the operators that props are built with, and
+//! names whatever else it meets. React's own types are never opened, which leaves the DOM attributes out.
 
+mod call;
+mod choices;
+mod describe;
+mod functions;
 mod jsdoc;
+mod lookup;
 mod module;
+mod nesting;
+mod providers;
 mod resolve;
 mod shape;
 mod usage;
 mod value;
 
+pub use self::describe::{Described, document};
+pub use self::functions::Function;
+pub use self::lookup::Reader;
 pub use self::module::Module;
-pub use self::resolve::document;
-pub use self::usage::minimal_usage;
+pub use self::usage::{derived_usage, minimal_usage};
 
 /// The position of the component that is named like the item, or like the end or the start of its name; else the first.
 pub fn main_component(components: &[Component], item: &str) -> Option<usize> {

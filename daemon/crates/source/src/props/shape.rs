@@ -1,161 +1,180 @@
-//! A props type, as far as it can be followed without a type checker.
+//! A type, as far as it can be followed without a type checker.
+
+use std::sync::Arc;
 
 use oxc_ast::ast::{
-    TSLiteral, TSSignature, TSType, TSTypeParameterInstantiation, TSTypeQueryExprName,
+    FormalParameters, TSInterfaceHeritage, TSLiteral, TSMappedType, TSMappedTypeModifierOperator,
+    TSSignature, TSType, TSTypeOperatorOperator, TSTypeParameterInstantiation,
 };
+use oxc_span::{GetSpan, Span};
 
-use super::Prop;
 use super::jsdoc::Text;
 
-#[derive(Clone)]
-pub(super) enum Shape {
-    Members(Vec<Prop>),
-    Intersection(Vec<Shape>),
-    Union(Vec<Shape>),
-    /// `text` stands for it when `name` turns out to come from a package.
-    Reference {
-        kind: Referent,
-        name: String,
-        text: String,
-    },
-    /// The props of another name for the same component, defaults and all.
-    Alias {
-        name: String,
-        text: String,
-    },
-    Omit(Box<Shape>, Vec<String>),
-    Pick(Box<Shape>, Vec<String>),
-    Partial(Box<Shape>),
-    Required(Box<Shape>),
-    Foreign(String),
+pub(super) struct Shape {
+    /// Where its module writes it.
+    pub span: Span,
+    pub kind: Kind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Referent {
-    Type,
-    PropsOfComponent,
-    VariantsOfRecipe,
+pub(super) enum Kind {
+    /// With its call signature, if it has one.
+    Object(Vec<Member>, Option<Arc<Shape>>),
+    Intersection(Vec<Arc<Shape>>),
+    Union(Vec<Arc<Shape>>),
+    /// Both branches, since the condition is not decided.
+    Conditional(Vec<Arc<Shape>>),
+    Tuple(Vec<Arc<Shape>>),
+    Named(Named),
+    /// `typeof name`
+    Query(String),
+    /// With the type of its first parameter.
+    Function(Option<Arc<Shape>>),
+    /// A string, with its quotes.
+    Literal(String),
+    KeyOf(Arc<Shape>),
+    /// `Object[Index]`
+    Indexed(Arc<Shape>, Arc<Shape>),
+    Mapped(Mapped),
+    /// `never` or `undefined`.
+    Nothing,
+    Other,
+}
+
+pub(super) struct Named {
+    /// The specifier of `import("…").Name`.
+    pub module: Option<String>,
+    pub name: String,
+    pub arguments: Vec<Arc<Shape>>,
+}
+
+/// `{ [key in Keys]: Value }`
+pub(super) struct Mapped {
+    pub key: String,
+    pub keys: Arc<Shape>,
+    pub value: Option<Arc<Shape>>,
+    /// What a `?` or a `-?` makes of each member.
+    pub is_optional: Option<bool>,
+}
+
+pub(super) struct Member {
+    pub name: String,
+    /// Finds its comment.
+    pub start: u32,
+    pub is_optional: bool,
+    pub value: MemberType,
+}
+
+pub(super) enum MemberType {
+    Shape(Arc<Shape>),
+    /// A method, as the type of a function.
+    Text(String),
 }
 
 impl Shape {
-    pub(super) fn of(text: &Text, node: &TSType) -> Self {
-        let each = |types: &[TSType]| types.iter().map(|member| Self::of(text, member)).collect();
-        match node {
-            TSType::TSTypeLiteral(literal) => Self::members(text, &literal.members),
-            TSType::TSIntersectionType(intersection) => {
-                Self::Intersection(each(&intersection.types))
+    pub(super) fn of(text: &Text, node: &TSType) -> Arc<Self> {
+        let of = |node| Self::of(text, node);
+        let kind = match node {
+            TSType::TSTypeLiteral(it) => return Self::object(text, it.span, &it.members),
+            TSType::TSParenthesizedType(inner) => return of(&inner.type_annotation),
+            TSType::TSIntersectionType(it) => Kind::Intersection(it.types.iter().map(of).collect()),
+            TSType::TSUnionType(it) => Kind::Union(it.types.iter().map(of).collect()),
+            TSType::TSConditionalType(it) => {
+                Kind::Conditional(vec![of(&it.true_type), of(&it.false_type)])
             }
-            TSType::TSUnionType(union) => Self::Union(each(&union.types)),
-            TSType::TSParenthesizedType(inner) => Self::of(text, &inner.type_annotation),
-            TSType::TSTypeReference(reference) => {
-                let name = text.line(&reference.type_name);
-                Self::named(text, name, reference.type_arguments.as_deref(), text.line(node))
+            TSType::TSTupleType(it) => Kind::Tuple(
+                it.element_types.iter().filter_map(|it| it.as_ts_type()).map(of).collect(),
+            ),
+            TSType::TSTypeReference(it) => {
+                Kind::Named(Named::of(text, &it.type_name, it.type_arguments.as_deref()))
             }
-            _ => Self::Foreign(text.line(node)),
-        }
-    }
-
-    /// `name<arguments>`, which reads `whole`.
-    pub(super) fn named(
-        text: &Text,
-        name: String,
-        arguments: Option<&TSTypeParameterInstantiation>,
-        whole: String,
-    ) -> Self {
-        let arguments = arguments.map_or(&[][..], |arguments| &arguments.params);
-        let inner = |node| Box::new(Self::of(text, node));
-        let of_value = |kind, node| match queried_value(node) {
-            Some(name) => Self::Reference { kind, name, text: whole.clone() },
-            None => Self::Foreign(whole.clone()),
+            TSType::TSImportType(it) => it.qualifier.as_ref().map_or(Kind::Other, |name| {
+                let module = Some(it.source.value.to_string());
+                Kind::Named(Named { module, ..Named::of(text, name, it.type_arguments.as_deref()) })
+            }),
+            TSType::TSTypeQuery(query) => Kind::Query(text.line(&query.expr_name)),
+            TSType::TSFunctionType(function) => function_of(text, &function.params),
+            TSType::TSLiteralType(it) if matches!(it.literal, TSLiteral::StringLiteral(_)) => {
+                Kind::Literal(text.line(node))
+            }
+            TSType::TSTypeOperatorType(it) if it.operator == TSTypeOperatorOperator::Keyof => {
+                Kind::KeyOf(of(&it.type_annotation))
+            }
+            TSType::TSTypeOperatorType(it)
+                if matches!(it.type_annotation, TSType::TSTupleType(_)) =>
+            {
+                return of(&it.type_annotation);
+            }
+            TSType::TSIndexedAccessType(it) => {
+                Kind::Indexed(of(&it.object_type), of(&it.index_type))
+            }
+            TSType::TSMappedType(mapped) => Kind::Mapped(Mapped::of(text, mapped)),
+            TSType::TSNeverKeyword(_) | TSType::TSUndefinedKeyword(_) => Kind::Nothing,
+            _ => Kind::Other,
         };
-        match (name.strip_prefix("React.").unwrap_or(&name), arguments) {
-            ("Omit", [of, keys]) => {
-                literal_keys(keys).map_or(Self::Foreign(whole), |keys| Self::Omit(inner(of), keys))
-            }
-            ("Pick", [of, keys]) => {
-                literal_keys(keys).map_or(Self::Foreign(whole), |keys| Self::Pick(inner(of), keys))
-            }
-            ("Partial", [of]) => Self::Partial(inner(of)),
-            ("Required", [of]) => Self::Required(inner(of)),
-            ("Readonly" | "PropsWithoutRef" | "PropsWithRef", [of]) => *inner(of),
-            ("PropsWithChildren", _) => {
-                let (name, type_text) = ("children".to_owned(), "React.ReactNode".to_owned());
-                let children = Self::Members(vec![Prop {
-                    name,
-                    type_text,
-                    is_optional: true,
-                    ..Prop::default()
-                }]);
-                Self::Intersection(
-                    arguments.iter().map(|of| *inner(of)).chain([children]).collect(),
-                )
-            }
-            ("ComponentProps" | "ComponentPropsWithoutRef" | "ComponentPropsWithRef", [of]) => {
-                of_value(Referent::PropsOfComponent, of)
-            }
-            ("VariantProps", [of]) => of_value(Referent::VariantsOfRecipe, of),
-            _ => Self::Reference { kind: Referent::Type, name, text: whole },
-        }
+        Arc::new(Self { span: node.span(), kind })
     }
 
-    pub(super) fn members(text: &Text, signatures: &[TSSignature]) -> Self {
-        Self::Members(signatures.iter().filter_map(|signature| prop(text, signature)).collect())
+    /// What an interface extends.
+    pub(super) fn parent(text: &Text, parent: &TSInterfaceHeritage) -> Arc<Self> {
+        let named = Named::of(text, &parent.type_name, parent.type_arguments.as_deref());
+        Arc::new(Self { span: parent.span, kind: Kind::Named(named) })
+    }
+
+    pub(super) fn object(text: &Text, span: Span, signatures: &[TSSignature]) -> Arc<Self> {
+        let call = signatures.iter().find_map(|signature| {
+            let TSSignature::TSCallSignatureDeclaration(call) = signature else { return None };
+            Some(Arc::new(Self { span: call.span, kind: function_of(text, &call.params) }))
+        });
+        let members = signatures.iter().filter_map(|signature| member(text, signature)).collect();
+        Arc::new(Self { span, kind: Kind::Object(members, call) })
     }
 }
 
-fn prop(text: &Text, signature: &TSSignature) -> Option<Prop> {
-    let (key, start, is_optional, type_text) = match signature {
+impl Named {
+    fn of(
+        text: &Text,
+        name: &impl GetSpan,
+        arguments: Option<&TSTypeParameterInstantiation>,
+    ) -> Self {
+        let arguments = arguments.into_iter().flat_map(|it| &it.params);
+        let arguments = arguments.map(|argument| Shape::of(text, argument)).collect();
+        Self { module: None, name: text.line(name), arguments }
+    }
+}
+
+impl Mapped {
+    fn of(text: &Text, mapped: &TSMappedType) -> Self {
+        Self {
+            key: mapped.key.name.to_string(),
+            keys: Shape::of(text, &mapped.constraint),
+            value: mapped.type_annotation.as_ref().map(|value| Shape::of(text, value)),
+            is_optional: mapped.optional.map(|it| it != TSMappedTypeModifierOperator::Minus),
+        }
+    }
+}
+
+fn function_of(text: &Text, parameters: &FormalParameters) -> Kind {
+    let annotation = parameters.items.first().and_then(|first| first.type_annotation.as_ref());
+    Kind::Function(annotation.map(|it| Shape::of(text, &it.type_annotation)))
+}
+
+fn member(text: &Text, signature: &TSSignature) -> Option<Member> {
+    let (key, is_optional, value) = match signature {
         TSSignature::TSPropertySignature(property) => {
-            let annotation = property.type_annotation.as_ref();
-            let type_text = annotation
-                .map_or("any".to_owned(), |annotation| text.line(&annotation.type_annotation));
-            (&property.key, property.span.start, property.optional, type_text)
+            let value = match &property.type_annotation {
+                Some(it) => MemberType::Shape(Shape::of(text, &it.type_annotation)),
+                None => MemberType::Text("any".to_owned()),
+            };
+            (&property.key, property.optional, value)
         }
         TSSignature::TSMethodSignature(method) => {
-            let result = method
-                .return_type
-                .as_ref()
-                .map_or("void".to_owned(), |it| text.line(&it.type_annotation));
-            (
-                &method.key,
-                method.span.start,
-                method.optional,
-                format!("{} => {result}", text.line(&*method.params)),
-            )
+            let result = method.return_type.as_ref().map(|it| text.line(&it.type_annotation));
+            let (parameters, result) =
+                (text.line(&*method.params), result.unwrap_or("void".into()));
+            (&method.key, method.optional, MemberType::Text(format!("{parameters} => {result}")))
         }
         _ => return None,
     };
-    let doc = text.doc(start);
     let name = key.static_name()?.into_owned();
-    Some(Prop {
-        name,
-        type_text,
-        is_optional,
-        default_value: doc.default_value,
-        description: doc.description,
-        variants: Vec::new(),
-    })
-}
-
-/// The `x` of `typeof x`.
-pub(super) fn queried_value(node: &TSType) -> Option<String> {
-    let TSType::TSTypeQuery(query) = node else { return None };
-    let TSTypeQueryExprName::IdentifierReference(identifier) = &query.expr_name else {
-        return None;
-    };
-    Some(identifier.name.to_string())
-}
-
-/// The names in `"a" | "b"`.
-fn literal_keys(node: &TSType) -> Option<Vec<String>> {
-    match node {
-        TSType::TSLiteralType(literal) => match &literal.literal {
-            TSLiteral::StringLiteral(key) => Some(vec![key.value.to_string()]),
-            _ => None,
-        },
-        TSType::TSUnionType(union) => {
-            Some(union.types.iter().map(literal_keys).collect::<Option<Vec<_>>>()?.concat())
-        }
-        _ => None,
-    }
+    Some(Member { name, start: signature.span().start, is_optional, value })
 }

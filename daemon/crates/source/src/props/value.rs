@@ -1,11 +1,14 @@
 //! What a top-level value is, as far as docs care.
 
+use std::sync::Arc;
+
 use oxc_ast::ast::{
-    BindingPattern, CallExpression, Class, Expression, FormalParameters, ObjectExpression,
-    ObjectPropertyKind, TSType,
+    BindingPattern, CallExpression, Class, Expression, FormalParameters, Function,
+    ObjectExpression, ObjectPropertyKind, TSType,
 };
 
 use super::Prop;
+use super::call::Call;
 use super::jsdoc::Text;
 use super::shape::Shape;
 
@@ -13,21 +16,26 @@ use super::shape::Shape;
 const MAX_DEFAULT_LENGTH: usize = 200;
 
 pub(super) enum Value {
+    /// A component or any other function.
     Component(Signature),
+    /// `declare const x: Type`.
+    Declared(Arc<Shape>),
+    /// `createContext<Type>()`.
+    Context(Arc<Shape>),
     /// The variants of a `cva` or `tv` call.
     Recipe(Vec<Prop>),
     /// Its keys, for `keyof typeof`, and its text, for a default that names it.
-    Object {
-        keys: Vec<String>,
-        text: String,
-    },
+    Object { keys: Vec<String>, text: String },
     /// A literal, for a default that names a constant.
     Constant(String),
 }
 
 #[derive(Default)]
 pub(super) struct Signature {
-    pub props: Option<Shape>,
+    pub props: Option<Arc<Shape>>,
+    /// `Lib.Root` of `const Tabs = Lib.Root`: the value that this is another name for.
+    pub alias_of: Option<String>,
+    pub call: Option<Call>,
     /// The names that the parameter takes apart, each with its default.
     pub destructured: Vec<(String, Option<String>)>,
     /// `Object.assign(Root, { List })`: each key, and the local name that it holds.
@@ -37,22 +45,19 @@ pub(super) struct Signature {
 impl Value {
     pub(super) fn of(text: &Text, expression: &Expression) -> Option<Self> {
         Some(match expression.get_inner_expression() {
-            Expression::ArrowFunctionExpression(function) => {
-                Self::Component(Signature::of(text, &function.params))
-            }
-            Expression::FunctionExpression(function) => {
-                Self::Component(Signature::of(text, &function.params))
-            }
+            Expression::ArrowFunctionExpression(function) => Self::Component(Signature {
+                call: Some(Call::of_arrow(text, function)),
+                ..Signature::of(text, &function.params)
+            }),
+            Expression::FunctionExpression(function) => Self::of_function(text, function),
             Expression::CallExpression(call) => return Self::of_call(text, call),
             other @ Expression::ObjectExpression(object) => Self::Object {
                 keys: fields(object).map(|(key, _)| key).collect(),
                 text: written(text, other),
             },
             other @ (Expression::Identifier(_) | Expression::StaticMemberExpression(_)) => {
-                let name = text.line(other);
-                let text = format!("React.ComponentProps<typeof {name}>");
                 Self::Component(Signature {
-                    props: Some(Shape::Alias { name, text }),
+                    alias_of: Some(text.line(other)),
                     ..Signature::default()
                 })
             }
@@ -64,19 +69,25 @@ impl Value {
         })
     }
 
+    pub(super) fn of_function(text: &Text, function: &Function) -> Self {
+        let call = Some(Call::of_function(text, function));
+        Self::Component(Signature { call, ..Signature::of(text, &function.params) })
+    }
+
     fn of_call(text: &Text, call: &CallExpression) -> Option<Self> {
         let argument =
             |index: usize| Some(call.arguments.get(index)?.as_expression()?.get_inner_expression());
         let type_argument =
             |index: usize| Some(Shape::of(text, call.type_arguments.as_ref()?.params.get(index)?));
         let callee = text.line(&call.callee);
-        let wrapped = |props: Option<Shape>| match Self::of(text, argument(0)?)? {
+        let wrapped = |props: Option<Arc<Shape>>| match Self::of(text, argument(0)?)? {
             Self::Component(inner) => Some(Signature { props: props.or(inner.props), ..inner }),
             _ => None,
         };
         Some(match callee.strip_prefix("React.").unwrap_or(&callee) {
             "forwardRef" => Self::Component(wrapped(type_argument(1))?),
             "memo" => Self::Component(wrapped(type_argument(0))?),
+            "createContext" => Self::Context(type_argument(0)?),
             "Object.assign" => {
                 let parts = fields(as_object(argument(1)?)?)
                     .map(|(key, value)| (key, text.line(value)))
@@ -132,7 +143,7 @@ impl Signature {
             .type_annotation
             .as_ref()
             .map(|annotation| Shape::of(text, &annotation.type_annotation));
-        Self { props, destructured: destructured(text, &parameter.pattern), parts: Vec::new() }
+        Self { props, destructured: destructured(text, &parameter.pattern), ..Self::default() }
     }
 }
 
@@ -203,7 +214,7 @@ fn as_object<'a, 'b>(expression: &'b Expression<'a>) -> Option<&'b ObjectExpress
     Some(object)
 }
 
-fn fields<'a, 'b>(
+pub(super) fn fields<'a, 'b>(
     object: &'b ObjectExpression<'a>,
 ) -> impl Iterator<Item = (String, &'b Expression<'a>)> {
     object.properties.iter().filter_map(|property| {

@@ -5,6 +5,7 @@ mod as_child;
 mod classes;
 mod cn_migration;
 mod config_object;
+pub mod example;
 mod icon_conversion;
 mod icon_migration;
 mod icons;
@@ -27,6 +28,7 @@ use oxc_ast::ast::Program;
 
 pub use self::classes::Prefix;
 pub(crate) use self::classes::class_lists;
+pub use self::classes::class_strings;
 pub(crate) use self::classes::sites as class_sites;
 pub use self::cn_migration::{REPLACED_BY_CN, migrate_cn};
 pub use self::config_object::exported_literal;

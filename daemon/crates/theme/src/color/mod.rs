@@ -33,6 +33,10 @@ impl Rgba {
         Self { rgb: [red, green, blue], alpha }
     }
 
+    pub(crate) fn faded(self, opacity: f32) -> Self {
+        Self { alpha: self.alpha * opacity, ..self }
+    }
+
     /// What is seen where this colour is painted on an opaque one.
     pub(crate) fn over(self, below: Self) -> Self {
         let blend =

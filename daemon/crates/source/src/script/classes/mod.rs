@@ -21,6 +21,12 @@ pub(crate) fn class_lists(program: &Program<'_>) -> Vec<std::ops::Range<usize>> 
     sites::find(program).filter(|site| site.is_classes).map(|site| site.range).collect()
 }
 
+/// The text of each list of classes. Empty if `source` does not parse.
+pub fn class_strings<'a>(path: &str, source: &'a str) -> Vec<&'a str> {
+    let lists = crate::parse::parse(path, source, class_lists).unwrap_or_default();
+    lists.into_iter().map(|range| &source[range]).collect()
+}
+
 /// The `tailwind.prefix` setting, which each major version writes in its own place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prefix<'a> {

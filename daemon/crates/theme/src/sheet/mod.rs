@@ -1,6 +1,9 @@
 //! The custom properties that a stylesheet and its imports set for the whole page.
 
+mod edits;
+
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use cssparser::Parser;
@@ -20,7 +23,7 @@ pub struct Source {
     pub text: String,
 }
 
-/// Given the importer's path and an `@import`'s address, the file if it is one of the project's own.
+/// Given the importer's path and an `@import`'s address, the file if there is one to follow.
 pub type ReadImport<'a> = dyn FnMut(&str, &str) -> Result<Option<Source>> + 'a;
 
 #[derive(Debug, Default)]
@@ -39,6 +42,12 @@ struct Declaration {
     layer: Layer,
     /// The heads of the rules around it, outermost first.
     rules: Arc<[String]>,
+    /// The path of its source.
+    file: String,
+    /// Of its value.
+    range: Range<usize>,
+    /// What stands between it and the declaration before it.
+    line_start: String,
 }
 
 /// Weakest first.
@@ -78,6 +87,19 @@ impl Sheet {
         Tokens::resolve(theme, self.cascade(theme))
     }
 
+    /// As [`Self::tokens`], with `values` in place of the sheet's. A name may have its `--`.
+    pub fn tokens_with(
+        &self,
+        theme: Theme,
+        values: impl IntoIterator<Item = (String, String)>,
+    ) -> Result<Tokens> {
+        let mut written = self.cascade(theme);
+        for (name, value) in values {
+            written.insert(name.trim_start_matches("--").to_owned(), value.trim().to_owned());
+        }
+        Tokens::resolve(theme, written)
+    }
+
     /// What a reader of these themes of the sheet should know.
     pub fn warnings_for(&self, themes: &[Tokens]) -> Vec<String> {
         let defined = self.themes();
@@ -93,12 +115,7 @@ impl Sheet {
     pub fn override_example(&self, name: &str) -> String {
         let rule = |theme| {
             let Declaration { value, rules, .. } = self.winners(theme).get(name).copied()?;
-            let nest = |inner: String, head: &String| {
-                let indented: String =
-                    inner.lines().map(|line| ["  ", line, "\n"].concat()).collect();
-                format!("{head} {{\n{indented}}}\n")
-            };
-            Some(rules.iter().rev().fold(format!("--{name}: {value};"), nest))
+            Some(edits::rule(rules, &[(name, value)]))
         };
         let rules: IndexSet<String> = self.themes().into_iter().filter_map(rule).collect();
         rules.into_iter().collect()
@@ -195,9 +212,7 @@ impl Reader<'_, '_> {
                     self.nodes(children, source, place.inside(head))?;
                     self.rules = outer;
                 }
-                Shape::Declaration { value } => {
-                    self.declare(head, &source.text[value.clone()], place)
-                }
+                Shape::Declaration { value } => self.declare(source, node, value.clone(), place),
                 Shape::Statement => {
                     if let ["@import", address, conditions @ ..] = parts(head).as_slice() {
                         self.import(address, &source.path, place.imported(conditions))?;
@@ -209,17 +224,26 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn declare(&mut self, property: &str, value: &str, Place { scope, layer, .. }: Place) {
-        let Some(name) = property_name(property) else { return };
+    fn declare(&mut self, source: &Source, node: &Node, range: Range<usize>, place: Place) {
+        let Some(name) = property_name(&source.text[node.head.clone()]) else { return };
+        let value = &source.text[range.clone()];
         let (value, important) = match parts_and_spaces(value).as_slice() {
             [value @ .., "!", "important"] | [value @ .., "!", " ", "important"] => {
                 (value.concat(), true)
             }
             value => (value.concat(), false),
         };
-        let value = value.trim_end().to_owned();
-        let rules = self.rules.clone();
-        self.sheet.declarations.push(Declaration { name, value, important, scope, layer, rules });
+        self.sheet.declarations.push(Declaration {
+            name,
+            value: value.trim_end().to_owned(),
+            important,
+            scope: place.scope,
+            layer: place.layer,
+            rules: self.rules.clone(),
+            file: source.path.clone(),
+            line_start: edits::line_start(&source.text, node.head.start),
+            range,
+        });
     }
 
     fn import(&mut self, address: &str, path: &str, place: Place) -> Result<()> {
