@@ -34,7 +34,14 @@ const GROUPS: [(&str, &[&str]); 9] = [
     ("Private registries", &["login", "logout", "whoami", "trust @acme"]),
     (
         "Coding agents",
-        &["setup --agent claude-code", "mcp", "hub start", "register --project my-app", "stats"],
+        &[
+            "setup --agent claude-code",
+            "mcp",
+            "hub start",
+            "register --project my-app",
+            "unregister --project my-app",
+            "stats",
+        ],
     ),
     (
         "This computer",

@@ -2,7 +2,8 @@
 //   WENSITY_BINARIES=$PWD/target/release node tests/bench/hub.js
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { createApp, serveApp, startBrowser, startHub } from "../node/support/hub.js";
+import { startBrowser } from "../node/support/browser.js";
+import { createApp, serveApp, startHub } from "../node/support/hub.js";
 import { connect } from "../node/support/mcp.js";
 import { World, waitUntil } from "../node/support/world.js";
 import { withContext } from "./measure.js";
@@ -56,8 +57,14 @@ async function mainThreadShare(browser, url, prepare) {
   return share;
 }
 
+/** A failed import would make `<Devtools>` try again and again. */
+const NO_WIDGET = {
+  body: "export const mount = () => {};",
+  headers: { "content-type": "text/javascript", "access-control-allow-origin": "*" },
+};
+
 const STATES = {
-  "no widget": (page, visit) => page.route("**/widget/main.js", (route) => route.abort()).then(visit),
+  "no widget": (page, visit) => page.route("**/widget/main.js", (route) => route.fulfill(NO_WIDGET)).then(visit),
   closed: (page, visit) => visit().then(() => page.locator(".launcher").waitFor()),
   open: (page, visit) => visit().then(() => page.locator(".launcher").click()),
 };
@@ -70,7 +77,7 @@ await withContext(async (context) => {
   console.log(`dispatch to agent, ${DISPATCHES} times: median ${at(0.5)}, p95 ${at(0.95)}, slowest ${at(1)}`);
 
   await createApp(world, hub, "idle");
-  const [url, browser] = [await serveApp(context, world), await startBrowser(context)];
+  const [url, browser] = [await serveApp(world), await startBrowser(context)];
   const app = world.read("src/App.tsx");
   for (const [name, source] of Object.entries({ "starter app": app, "1,600 rows": app.replace("</main>", ROWS) })) {
     world.write("src/App.tsx", source);

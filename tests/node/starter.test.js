@@ -4,9 +4,9 @@ import fs from "node:fs"
 import path from "node:path"
 import { test } from "node:test"
 
-import { chromium } from "playwright-core"
 import { preview } from "vite"
 
+import { startBrowser } from "./support/browser.js"
 import { World, repository } from "./support/world.js"
 
 const examples = path.join(repository, "daemon/crates/registry/starter/examples")
@@ -27,9 +27,8 @@ function writeGallery(world) {
 
 async function open(context, world) {
   const server = await preview({ root: world.project, configFile: false, preview: { host: "127.0.0.1", port: 0 } })
-  const executablePath = (await world.check("sh", ["-c", "command -v chromium"])).trim()
-  const browser = await chromium.launch({ executablePath })
-  context.after(() => Promise.all([browser.close(), server.close()]))
+  context.after(() => server.close())
+  const browser = await startBrowser(context)
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 } })
   page.on("pageerror", assert.ifError)
   await page.goto(server.resolvedUrls.local[0])
@@ -57,8 +56,6 @@ test("a new app builds and works with every starter item", async (context) => {
   for (const theme of ["light", "dark", "high-contrast"]) {
     await page.evaluate((name) => (document.documentElement.className = name), theme)
     backgrounds.push(await page.evaluate(() => getComputedStyle(document.body).backgroundColor))
-    const folder = process.env.WENSITY_SCREENSHOTS
-    if (folder) await page.screenshot({ path: path.join(folder, `${theme}.png`), animations: "disabled" })
   }
   assert.notEqual(backgrounds[0], backgrounds[1])
 

@@ -1,6 +1,8 @@
 use std::path::Path;
 
-use wensity_proto::v1::{Failure, HubStatus, HubStatusRequest, HubStopRequest, RegisterRequest};
+use wensity_proto::v1::{
+    Failure, HubStatus, HubStatusRequest, HubStopRequest, RegisterRequest, UnregisterRequest,
+};
 
 use crate::output::Exit;
 use crate::render::{self, Page};
@@ -26,6 +28,13 @@ pub(crate) struct RegisterArgs {
     root: Option<String>,
 }
 
+#[derive(clap::Args)]
+pub(crate) struct UnregisterArgs {
+    /// The id that it was registered under
+    #[arg(long, value_name = "ID")]
+    project: String,
+}
+
 pub(crate) async fn run(command: Command, session: &Session) -> Result<Exit, Failure> {
     let status = match command {
         Command::Start => session.client.start_shared_hub().await?,
@@ -47,6 +56,18 @@ pub(crate) async fn register(args: RegisterArgs, session: &Session) -> Result<Ex
         if let Some(previous) = &registration.previous_root {
             page.text(format!("It was at {previous}")).end();
         }
+    });
+    Ok(Exit::Done)
+}
+
+pub(crate) async fn unregister(args: UnregisterArgs, session: &Session) -> Result<Exit, Failure> {
+    let ended = session.call(UnregisterRequest { project_id: args.project }).await?;
+    session.output.data(&ended, |page| {
+        page.text(format!(
+            "Unregistered `{}`; its history stays in {}",
+            ended.project_id, ended.root
+        ))
+        .end();
     });
     Ok(Exit::Done)
 }

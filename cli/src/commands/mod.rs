@@ -109,6 +109,8 @@ pub(crate) enum Command {
     Hub(hub::Command),
     /// Tell the hub which folder keeps a project's history
     Register(hub::RegisterArgs),
+    /// Make the hub forget a project, leaving its history in its folder
+    Unregister(hub::UnregisterArgs),
     /// Show the fixes that the browser has verified, and what they saved
     Stats(stats::Args),
     /// Start, stop or ask about the background daemon
@@ -159,6 +161,7 @@ impl Command {
             Self::Theme(command) => theme::run(command, session).await,
             Self::Hub(command) => hub::run(command, session).await,
             Self::Register(args) => hub::register(args, session).await,
+            Self::Unregister(args) => hub::unregister(args, session).await,
             Self::Stats(args) => stats::run(args, session).await,
             Self::Daemon(command) => daemon::run(command, session).await,
             Self::Mcp(args) => mcp::run(args, session),

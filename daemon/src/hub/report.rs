@@ -19,7 +19,7 @@ pub(crate) fn project(summary: Summary) -> HubProject {
 }
 
 pub(crate) fn issue(
-    Tracked { issue, phase, page_url, regression_count, .. }: Tracked,
+    Tracked { issue, phase, page_url, regression_count, verdict, .. }: Tracked,
 ) -> PageIssue {
     PageIssue {
         id: issue.id,
@@ -31,6 +31,8 @@ pub(crate) fn issue(
         description: issue.description,
         evidence: Some(Json::new(issue.evidence)),
         regression_count,
+        verdict: verdict.as_ref().map(|verdict| verdict.outcome.to_string()),
+        next_step: verdict.map(|verdict| verdict.advice).filter(|advice| !advice.is_empty()),
     }
 }
 

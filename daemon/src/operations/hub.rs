@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use wensity_base::{Code, Error, Result};
+use wensity_base::{Code, Error, Result, suggest};
 use wensity_hub::Hub;
 use wensity_proto::v1::{
     HubStartRequest, HubStatus, HubStatusRequest, HubStopRequest, HubStopped, ProjectImpact,
-    RegisterRequest, Registration, StatsRequest,
+    RegisterRequest, Registration, StatsRequest, UnregisterRequest,
 };
 
 use crate::call::{Call, blocking};
@@ -58,6 +58,28 @@ pub(super) async fn register(
             })?;
         let previous_root = hub::roots(&call)?.register(&project_id, &root)?.map(String::from);
         Ok(Registration { project_id, root: root.into(), previous_root })
+    })
+    .await
+}
+
+pub(super) async fn unregister(
+    call: Arc<Call>,
+    UnregisterRequest { project_id }: UnregisterRequest,
+) -> Result<Registration> {
+    blocking(move || {
+        let roots = hub::roots(&call)?;
+        let registered = roots.read()?;
+        let Some(root) = registered.get(&project_id) else {
+            let similar = suggest(&project_id, registered.keys().map(String::as_str));
+            return Err(Error::new(
+                Code::HubProjectNotFound,
+                format!("no project `{project_id}` is registered"),
+            )
+            .hint("`wensity hub status` lists those that are")
+            .suggesting(similar));
+        };
+        roots.set(&project_id, None)?;
+        Ok(Registration { project_id, root: root.to_string(), previous_root: None })
     })
     .await
 }

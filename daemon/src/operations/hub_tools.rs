@@ -68,7 +68,9 @@ pub(super) async fn fix_suggestions(
     request: FixSuggestionsRequest,
 ) -> Result<IssueReport> {
     let (hub, id) = project(&call, request.project_id).await?;
-    Ok(with_guide(&id, hub.issue(&id, &request.issue_id)?))
+    let tracked = hub.issue(&id, &request.issue_id)?;
+    let message = awaiting_proof(&hub, &id, &tracked)?;
+    Ok(IssueReport { message, ..with_guide(&id, tracked) })
 }
 
 pub(super) async fn acknowledge_issue(
@@ -88,12 +90,7 @@ pub(super) async fn resolve_issue(
     let (hub, project_id) = project(&call, request.project_id).await?;
     hub.ensure_no_rival(&call.caller.session, &project_id)?;
     let tracked = hub.resolve(&project_id, &request.issue_id)?;
-    let message = (tracked.phase == Phase::Verifying).then(|| {
-        "Not proven yet: the page decides, in 4 to 35 s, and must be open and rendering. \
-         If a load or an action caused the issue, ask the person to repeat that now. `get_fix_suggestions` then \
-         shows the phase: `fixed`, or `working` if the issue is still there."
-            .to_owned()
-    });
+    let message = awaiting_proof(&hub, &project_id, &tracked)?;
     Ok(IssueReport {
         project_id,
         issue: Some(report::issue(tracked)),
@@ -164,6 +161,21 @@ async fn project(call: &Call, named: Option<String>) -> Result<(Arc<Hub>, String
     let hub = hub::started(call).await?;
     let id = named.map_or_else(|| hub.only_project(&call.caller.session), Ok)?;
     Ok((hub, id))
+}
+
+/// What an agent should know while an issue has no final verdict.
+fn awaiting_proof(hub: &Hub, project_id: &str, tracked: &Tracked) -> Result<Option<String>> {
+    let advice = match hub.project(project_id)?.is_active {
+        true => {
+            "Not proven yet: the open page decides. Call `get_fix_suggestions` in a few seconds for the `verdict`. \
+             While that is `could-not-check`, do what `nextStep` says in the browser, or ask the person to."
+        }
+        false => {
+            "Could not check: no page of this project is reporting. It is closed, or it crashes as it loads. \
+             Open it, or ask the person to, and do what `nextStep` says."
+        }
+    };
+    Ok((tracked.phase == Phase::Verifying).then(|| advice.to_owned()))
 }
 
 fn with_guide(project_id: &str, tracked: Tracked) -> IssueReport {

@@ -91,6 +91,7 @@ pub(crate) fn dispatch(call: Arc<Call>, operation: Requested) -> Dispatched {
         Requested::HubStop(request) => handle(call, request, hub::stop),
         Requested::HubStatus(request) => handle(call, request, hub::status),
         Requested::Register(request) => handle(call, request, hub::register),
+        Requested::Unregister(request) => handle(call, request, hub::unregister),
         Requested::Stats(request) => handle(call, request, hub::stats),
         Requested::ListProjects(request) => handle(call, request, hub_tools::list_projects),
         Requested::Snapshot(request) => handle(call, request, hub_tools::snapshot),

@@ -45,7 +45,7 @@ pub(crate) fn all() -> Vec<Tool> {
         tool::<FixSuggestionsRequest>(about_an_issue(reads(
             "get_fix_suggestions",
             "Read a fix guide",
-            "One issue with its current phase and how to fix it. Also answers for an issue that is fixed.",
+            "One issue with its phase, its verdict and how to fix it. Also answers for an issue that is fixed.",
         ))),
         watching::<WatchPerformanceRequest>(changes(
             "watch_performance",

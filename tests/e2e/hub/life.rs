@@ -78,6 +78,38 @@ fn totals_survive_a_restart_and_a_damaged_file_is_set_aside() {
 }
 
 #[test]
+fn an_unregistered_project_is_forgotten_and_keeps_its_history() {
+    let world = World::empty();
+    world.ok("register --project shop");
+    Page::of(&world, "shop").report(&[issue("a", "")]);
+    world.ok("hub stop");
+    let saved = world.tree();
+    let page = Page::of(&world, "shop");
+    insta::assert_snapshot!(world.transcripts(&["unregister --project shpo", "unregister --project shop"]), @r"
+    $ unregister --project shpo
+    exit 1
+    --- stdout
+    --- stderr
+    error: no project `shpo` is registered
+      hint: did you mean `shop`?
+      hint: `wensity hub status` lists those that are
+    $ unregister --project shop
+    exit 0
+    --- stdout
+    Unregistered `shop`; its history stays in [ROOT]/app
+    --- stderr
+    ");
+    assert_eq!(world.ok("hub status")["projects"], json!([]));
+    world.fails("unregister --project shop", "project-not-found");
+
+    page.report(&[]);
+    world.ok("hub stop");
+    assert_eq!(world.tree(), saved);
+    world.ok("register --project shop");
+    assert_eq!(world.ok("stats")["detected"], 1);
+}
+
+#[test]
 fn another_version_finds_the_running_hub() {
     let world = World::empty();
     let page = Page::of(&world, "shop");

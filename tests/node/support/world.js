@@ -32,6 +32,9 @@ export class World {
     ["/r/registry.json", { name: "wensity", items: [] }],
   ])
 
+  /** Child processes that write into the world, and so must end before it is deleted. */
+  children = []
+
   /** `context` is a test's, or anything with `after`. */
   static async start(context) {
     const world = new World()
@@ -70,6 +73,7 @@ export class World {
   }
 
   async stop() {
+    await Promise.all(this.children.map((child) => child.kill() && once(child, "close")))
     await this.wensity(["daemon", "stop"], { cwd: "/" })
     this.server.closeAllConnections()
     this.server.close()
@@ -131,10 +135,10 @@ export class World {
 }
 
 /** The deadline only turns a hang into a failure; no test asserts a speed. */
-export async function waitUntil(what, condition) {
-  const deadline = Date.now() + 90_000
+export async function waitUntil(what, condition, { every = 20, within = 90_000 } = {}) {
+  const deadline = Date.now() + within
   while (!(await condition())) {
     assert.ok(Date.now() < deadline, `gave up waiting until ${what}`)
-    await sleep(20)
+    await sleep(every)
   }
 }

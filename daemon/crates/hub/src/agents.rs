@@ -6,17 +6,13 @@ use std::time::Duration;
 
 use wensity_base::{Code, Error, Result};
 
-use crate::project::Project;
-use crate::{Hub, Millis, Report, Tracked};
+use crate::Millis;
+use crate::hub::Hub;
+use crate::project::{Delivery, Project};
+use crate::snapshot::Report;
 
 /// How often a session renews its lease.
 pub const HEARTBEAT: Duration = Duration::from_secs(5);
-
-#[derive(Debug, Clone)]
-pub struct Delivery {
-    pub tracked: Tracked,
-    pub dispatched_at: Millis,
-}
 
 impl Hub {
     /// The project that a session means when it names none. It is never a guess between two.

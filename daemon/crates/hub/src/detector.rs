@@ -1,5 +1,3 @@
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 /// A section a detector, headed by its name.
@@ -48,11 +46,7 @@ impl Detector {
     }
 }
 
-impl fmt::Display for Detector {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
+display_as_serialized!(Detector);
 
 /// Each detector's name and guide.
 pub(crate) fn guides() -> impl Iterator<Item = (&'static str, &'static str)> {

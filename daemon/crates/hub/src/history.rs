@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Millis;
 use crate::ledger::{Ledger, Standing};
-use crate::saving::Baseline;
-use crate::snapshot::page_of;
-use crate::workflow::Step;
-use crate::{Issue, Millis, Phase, Report, Tracked};
+use crate::snapshot::{Issue, Report, page_of};
+use crate::workflow::{ACTIVE_FOR, Phase, Step, Tracked};
 
 const MAX_TRACKED: usize = 200;
 
@@ -26,31 +25,26 @@ impl History {
         let open = report.snapshot.issues.iter().filter(|issue| !issue.resolved);
         let present: BTreeMap<String, &Issue> =
             open.map(|issue| (issue.key(&report.project_id, page), issue)).collect();
-        for tracked in self.issues.iter_mut().filter(|tracked| tracked.page_url == page) {
-            // Another tab on the same path may show something else.
-            if tracked.is_where_it_was_seen(report, now) || tracked.is_in_the_same_tab(report) {
-                tracked.is_present = present.contains_key(&tracked.issue_key)
-                    || present.values().any(|issue| issue.has_the_colours_of(&tracked.issue));
-            }
+        for tracked in &mut self.issues {
+            tracked
+                .live
+                .shown_in
+                .retain(|tab, at| !report.continues(tab) && now < *at + ACTIVE_FOR);
         }
-        let mut worst_first: Vec<_> = present.into_iter().collect();
+        let mut worst_first: Vec<_> = present.iter().collect();
         worst_first.sort_by_key(|(_, issue)| std::cmp::Reverse(issue.severity));
         for (key, issue) in worst_first {
             // An issue that is on show, here or in another tab, does not give way to a newcomer.
-            let is_spare =
-                |other: &Tracked| !other.phase.is_in_progress() && !other.is_on_show(now);
-            if let Some(tracked) = self.track(key, page, issue, now, is_spare) {
-                tracked.is_present = true;
-                tracked.sighting = Some((report.instance_id.clone(), report.page_url.clone()));
-                if !tracked.phase.is_in_progress() || tracked.baseline.is_none() {
-                    tracked.baseline = Baseline::of(issue, report);
-                }
+            let is_spare = |other: &Tracked| {
+                let is_on_show = other.is_on_show(now) || present.contains_key(&other.issue_key);
+                !other.phase.is_in_progress() && !is_on_show
+            };
+            if let Some(tracked) = self.track(key.clone(), page, issue, now, is_spare) {
+                tracked.seen_in(report, now);
             }
         }
-        let is_judged =
-            |it: &&mut Tracked| it.page_url == page && it.is_where_it_was_seen(report, now);
-        for tracked in self.issues.iter_mut().filter(is_judged) {
-            let Some(step) = tracked.judge(&report.snapshot, now) else { continue };
+        for tracked in self.issues.iter_mut().filter(|tracked| tracked.page_url == page) {
+            let Some(step) = tracked.weigh(report, now) else { continue };
             match step {
                 Step::Fixed => self.ledger.count_fix(tracked, report, now),
                 Step::Regressed => self.ledger.count_regression(&tracked.issue_key),
@@ -106,7 +100,7 @@ impl History {
     }
 
     /// Takes `step`, unless the issue is there already or is fixed: only a snapshot reopens a fixed issue.
-    pub(crate) fn advance(&mut self, key: &str, step: Step, now: Millis) -> Option<&Tracked> {
+    pub(crate) fn advance(&mut self, key: &str, step: Step, now: Millis) -> Option<&mut Tracked> {
         let tracked = self.issues.iter_mut().find(|tracked| tracked.issue_key == key)?;
         if tracked.phase != Phase::Fixed
             && tracked.events.last().is_none_or(|last| last.step != step)

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use camino::Utf8PathBuf;
 use tokio::sync::watch;
 use wensity_base::{Code, Error, Result, suggest};
 
-use crate::project::Project;
-use crate::workflow::Step;
-use crate::{Impact, Millis, Report, Roots, Summary, Tracked};
+use crate::Millis;
+use crate::ledger::Impact;
+use crate::project::{Move, Project, Summary};
+use crate::roots::Roots;
+use crate::snapshot::Report;
+use crate::workflow::Tracked;
 
 const MAX_PROJECTS: usize = 100;
 
@@ -35,7 +39,7 @@ impl Hub {
     /// The projects that have reported or are registered, and what is wrong with the files that they are kept in.
     pub fn projects(&self) -> (Vec<Summary>, Vec<String>) {
         let (mut projects, now) = self.lock();
-        let registered = self.roots.read();
+        let registered = self.registered(&mut projects);
         for id in registered.iter().flat_map(BTreeMap::keys).take(MAX_PROJECTS) {
             // One that finds no room is left out.
             let _ = self.open(&mut projects, id, now);
@@ -73,17 +77,17 @@ impl Hub {
     }
 
     pub fn acknowledge(&self, id: &str, issue_id: &str) -> Result<Tracked> {
-        self.advance(id, issue_id, Step::Working)
+        self.advance(id, issue_id, Move::Acknowledge)
     }
 
     /// Asks later snapshots to decide whether the issue is fixed.
     pub fn resolve(&self, id: &str, issue_id: &str) -> Result<Tracked> {
-        self.advance(id, issue_id, Step::VerificationRequested)
+        self.advance(id, issue_id, Move::Resolve)
     }
 
     pub(crate) fn receive(&self, report: Report) -> Result<()> {
         let (mut projects, now) = self.lock();
-        if !projects.contains_key(&report.project_id) {
+        if self.open(&mut projects, &report.project_id, now).is_err() {
             make_room(&mut projects, now)?;
             projects.insert(report.project_id.clone(), Project::new(&report.project_id));
         }
@@ -149,7 +153,7 @@ impl Hub {
         id: &str,
         now: Millis,
     ) -> Result<&'a mut Project> {
-        let mut registered = self.roots.read().unwrap_or_default();
+        let mut registered = self.registered(projects).unwrap_or_default();
         let root = registered.remove(id);
         if !projects.contains_key(id) {
             if root.is_none() {
@@ -169,8 +173,15 @@ impl Hub {
         Ok(project)
     }
 
-    fn advance(&self, id: &str, issue_id: &str, step: Step) -> Result<Tracked> {
-        self.change(id, |project, now| project.advance(issue_id, step, now))?
+    /// Also forgets each project that has been unregistered.
+    fn registered(&self, projects: &mut Projects) -> Result<BTreeMap<String, Utf8PathBuf>> {
+        let roots = self.roots.read()?;
+        projects.retain(|id, project| project.store.is_none() || roots.contains_key(id));
+        Ok(roots)
+    }
+
+    pub(crate) fn advance(&self, id: &str, issue_id: &str, asked: Move) -> Result<Tracked> {
+        self.change(id, |project, now| project.advance(issue_id, asked, now))?
             .ok_or_else(|| no_issue(id, issue_id))
     }
 }

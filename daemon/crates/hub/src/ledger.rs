@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+use crate::Millis;
 use crate::saving::Kind;
-use crate::workflow::push_bounded;
-use crate::{Detector, Millis, Report, Tracked};
+use crate::snapshot::Report;
+use crate::workflow::{Tracked, push_bounded};
 
 const MAX_RECEIPTS: usize = 200;
 /// A page that makes up new issues without end must not fill the disk. Past this, those never fixed are forgotten.
@@ -17,7 +19,8 @@ const MEASURED: &str = "measured";
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Ledger {
     pub reset_at: Option<Millis>,
-    pub receipts: Vec<Receipt>,
+    /// One for each measured saving, as the browser API gives them.
+    pub receipts: Vec<Value>,
     period: Period,
     /// Each issue ever seen, by a hash of its key.
     known: BTreeMap<String, Standing>,
@@ -43,25 +46,6 @@ struct Period {
     /// Each fixed issue and its best saving, since fixing the same thing twice does not save twice.
     credited: BTreeMap<String, f64>,
     savings: BTreeMap<Kind, f64>,
-}
-
-/// One measured saving.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Receipt {
-    id: String,
-    issue_key: String,
-    occurrence: u32,
-    detector: Detector,
-    page_url: String,
-    baseline_snapshot_at: f64,
-    verification_snapshot_at: f64,
-    kind: Kind,
-    before: f64,
-    after: f64,
-    delta: f64,
-    unit: String,
-    confidence: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -121,13 +105,22 @@ impl Ledger {
         self.known.insert(digest.clone(), Standing::Fixed);
         let took = now.saturating_sub(tracked.opened_at);
         period.fix_times.insert(period.fix_times.partition_point(|time| *time < took), took);
-        let credited = period.credited.entry(digest).or_default();
-        if let Some(receipt) = Receipt::of(tracked, proof) {
-            *period.savings.entry(receipt.kind).or_default() +=
-                (receipt.delta - *credited).max(0.0);
-            *credited = credited.max(receipt.delta);
-            push_bounded(&mut self.receipts, receipt, MAX_RECEIPTS);
-        }
+        let credited = period.credited.entry(digest.clone()).or_default();
+        let Some(baseline) = &tracked.baseline else { return };
+        let cost = tracked.verdict.as_ref().and_then(|verdict| verdict.cost);
+        let Some(after) = baseline.remaining(cost, proof) else { return };
+        let (delta, [unit, ..]) = (baseline.cost - after, baseline.kind.wording(after));
+        *period.savings.entry(baseline.kind).or_default() += (delta - *credited).max(0.0);
+        *credited = credited.max(delta);
+        let receipt = json!({
+            "id": format!("{digest}-{}", tracked.occurrence_count),
+            "issueKey": tracked.issue_key, "occurrence": tracked.occurrence_count,
+            "detector": tracked.issue.detector, "pageUrl": tracked.page_url,
+            "baselineSnapshotAt": baseline.at, "verificationSnapshotAt": proof.snapshot.timestamp,
+            "kind": baseline.kind, "unit": unit, "confidence": MEASURED,
+            "before": baseline.cost, "after": after, "delta": delta,
+        });
+        push_bounded(&mut self.receipts, receipt, MAX_RECEIPTS);
     }
 
     pub(crate) fn reset(&mut self, now: Millis) {
@@ -137,57 +130,27 @@ impl Ledger {
     }
 
     pub(crate) fn impact(&self, project_id: &str) -> Impact {
-        let Period {
-            detected,
-            sent,
-            regressions,
-            verification_failures,
-            fix_times,
-            credited,
-            savings,
-        } = &self.period;
+        let period = &self.period;
+        let fix_times = &period.fix_times;
         let middle = fix_times
             .get(fix_times.len().saturating_sub(1) / 2)
             .zip(fix_times.get(fix_times.len() / 2));
         let metric = |(kind, value): (&Kind, &f64)| {
-            let [unit, label, scope] = kind.wording();
             let value = (value * 10.0).round() / 10.0;
+            let [unit, label, scope] = kind.wording(value);
             Metric { kind: kind.to_string(), value, unit, confidence: MEASURED, label, scope }
         };
         Impact {
             project_id: project_id.to_owned(),
-            detected: *detected,
-            sent: *sent,
-            unique_issues_fixed: credited.len() as u64,
+            detected: period.detected,
+            sent: period.sent,
+            unique_issues_fixed: period.credited.len() as u64,
             verified_fixes: fix_times.len() as u64,
-            regressions_caught: *regressions,
-            verification_failures: *verification_failures,
+            regressions_caught: period.regressions,
+            verification_failures: period.verification_failures,
             median_fix_time_ms: middle.map(|(low, high)| low.midpoint(*high)),
-            metrics: savings.iter().map(metric).collect(),
+            metrics: period.savings.iter().map(metric).collect(),
         }
-    }
-}
-
-impl Receipt {
-    fn of(tracked: &Tracked, proof: &Report) -> Option<Self> {
-        let baseline = tracked.baseline.as_ref()?;
-        let after = baseline.remaining(&tracked.issue, proof)?;
-        let [unit, ..] = baseline.kind.wording();
-        Some(Self {
-            id: format!("{}-{}", digest(&tracked.issue_key), tracked.occurrence_count),
-            issue_key: tracked.issue_key.clone(),
-            occurrence: tracked.occurrence_count,
-            detector: tracked.issue.detector,
-            page_url: tracked.page_url.clone(),
-            baseline_snapshot_at: baseline.at,
-            verification_snapshot_at: proof.snapshot.timestamp,
-            kind: baseline.kind,
-            before: baseline.cost,
-            after,
-            delta: baseline.cost - after,
-            unit: unit.to_owned(),
-            confidence: MEASURED.to_owned(),
-        })
     }
 }
 

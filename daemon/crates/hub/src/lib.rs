@@ -1,11 +1,21 @@
 //! The browser hub. A page reports its issues over loopback HTTP, a person sends one to the agent that watches the
-//! project, and later snapshots of the page decide whether it was fixed.
+//! project, and later snapshots of the page decide whether it was fixed, by the rule in
+//! `widget/proof/verdict.js`. Each module uses only those after it:
 //!
 //! ```text
-//! widget ── http ──► Hub ──► Project ──► History (workflow + ledger) ──► store
-//!                     ▲        └─ queue and lease, in memory only
-//! agents ─────────────┘
+//! http, agents, hub, project, roots, store, history, ledger, workflow, saving, snapshot, detector
 //! ```
+
+/// Shows an enum under the names that it has in JSON.
+macro_rules! display_as_serialized {
+    ($name:ty) => {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.serialize(formatter)
+            }
+        }
+    };
+}
 
 mod agents;
 mod detector;
@@ -22,14 +32,14 @@ mod store;
 mod tests;
 mod workflow;
 
-pub use agents::{Delivery, HEARTBEAT};
+pub use agents::HEARTBEAT;
 pub use detector::Detector;
 pub use http::{Listening, Server};
 pub use hub::Hub;
 pub use ledger::{Impact, Metric};
-pub use project::{AgentState, Summary};
+pub use project::{AgentState, Delivery, Summary};
 pub use roots::Roots;
-pub use snapshot::{Issue, Report, Severity, Snapshot};
+pub use snapshot::{Issue, Outcome, Report, Severity, Snapshot, Verdict};
 pub use workflow::{Phase, Tracked};
 
 /// Milliseconds since the Unix epoch.

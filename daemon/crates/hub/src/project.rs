@@ -1,20 +1,19 @@
 //! One project: its latest snapshot, its history, the issues that wait for an agent, and who that agent is.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use serde::Serialize;
 
+use crate::Millis;
 use crate::history::History;
-use crate::snapshot::{Dispatch, page_of};
+use crate::snapshot::{Dispatch, Report, page_of};
 use crate::store::Store;
-use crate::workflow::Step;
-use crate::{Delivery, Millis, Phase, Report, Tracked};
+use crate::workflow::{ACTIVE_FOR, Phase, Step, Tracked};
 
-/// After a snapshot.
-pub(crate) const ACTIVE_FOR: Millis = 10_000;
+/// An issue that is sent again this soon was sent by a double click.
+const DOUBLE_CLICK: Millis = 2000;
 const STALE_AFTER: Millis = 10_000;
 const RELEASED_AFTER: Millis = 15_000;
 const CONFLICT_SHOWN_FOR: Millis = 30_000;
@@ -41,10 +40,24 @@ pub(crate) struct Lease {
     in_flight: Option<Queued>,
 }
 
+/// An agent makes the first two, and a person the others.
+#[derive(Clone, Copy)]
+pub(crate) enum Move {
+    Acknowledge,
+    Resolve,
+    Verify,
+    Dismiss,
+}
+
 struct Queued {
     key: String,
-    issue_id: String,
     dispatched_at: Millis,
+}
+
+#[derive(Debug, Clone)]
+pub struct Delivery {
+    pub tracked: Tracked,
+    pub dispatched_at: Millis,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -90,11 +103,7 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
-impl fmt::Display for AgentState {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
+display_as_serialized!(AgentState);
 
 impl Project {
     pub(crate) fn new(id: &str) -> Self {
@@ -107,9 +116,11 @@ impl Project {
         self.store = Some(store);
         let Some(history) = saved else { return };
         let waiting = history.issues.iter().filter(|tracked| tracked.phase == Phase::Sent);
-        self.queue = waiting
-            .map(|sent| Queued::of(sent, sent.events.last().map_or(now, |event| event.at)))
-            .collect();
+        let queued = |sent: &Tracked| Queued {
+            key: sent.issue_key.clone(),
+            dispatched_at: sent.events.last().map_or(now, |event| event.at),
+        };
+        self.queue = waiting.map(queued).collect();
         self.history = history;
     }
 
@@ -191,26 +202,27 @@ impl Project {
     ) -> Dispatched {
         let page = page_of(page_url);
         let key = issue.key(&self.id, page);
-        let is_fixed = self.history.find(&key).is_some_and(|tracked| tracked.phase == Phase::Fixed);
-        if *project_id != self.id || is_fixed {
+        let known = self.history.find(&key);
+        if *project_id != self.id || known.is_some_and(|tracked| tracked.phase == Phase::Fixed) {
             return Dispatched::InvalidIssue;
         }
         if matches!(self.status(now).state, AgentState::NoAgent | AgentState::Stale) {
             return Dispatched::AgentNotWatching;
         }
-        if self.queue.iter().any(|queued| queued.key == key && queued.issue_id == issue.id) {
+        let mut events = known.iter().flat_map(|tracked| &tracked.events);
+        let was_just_sent = events.any(|it| it.step == Step::Sent && now < it.at + DOUBLE_CLICK);
+        if was_just_sent || self.queue.iter().any(|queued| queued.key == key) {
             return Dispatched::Queued;
         }
         if self.queue.len() >= MAX_QUEUE {
             return Dispatched::QueueFull;
         }
-        let Some(tracked) =
-            self.history.track(key.clone(), page, issue, now, |other| other.phase != Phase::Sent)
-        else {
+        let is_spare = |other: &Tracked| other.phase != Phase::Sent;
+        if self.history.track(key.clone(), page, issue, now, is_spare).is_none() {
             return Dispatched::QueueFull;
-        };
-        self.queue.push_back(Queued::of(tracked, now));
+        }
         self.history.advance(&key, Step::Sent, now);
+        self.queue.push_back(Queued { key, dispatched_at: now });
         self.history.ledger.count_sent();
         self.history.revision += 1;
         Dispatched::Queued
@@ -232,20 +244,23 @@ impl Project {
         None
     }
 
-    /// Moves an issue on by hand, after which it no longer waits for delivery.
-    pub(crate) fn advance(&mut self, issue_id: &str, step: Step, now: Millis) -> Option<Tracked> {
-        let key = self.history.find(issue_id)?.issue_key.clone();
+    /// Moves an issue on, after which it no longer waits for delivery.
+    pub(crate) fn advance(&mut self, issue_id: &str, asked: Move, now: Millis) -> Option<Tracked> {
+        let Tracked { issue_key, is_with_agent, .. } = self.history.find(issue_id)?;
+        let key = issue_key.clone();
+        let (step, is_with_agent) = match asked {
+            Move::Acknowledge => (Step::Working, true),
+            Move::Resolve => (Step::VerificationRequested, true),
+            Move::Verify => (Step::VerificationRequested, *is_with_agent && self.lease.is_some()),
+            Move::Dismiss => (Step::Detected, false),
+        };
         self.queue.retain(|queued| queued.key != key);
-        if let Some(lease) = &mut self.lease {
+        if let Some(lease) = self.lease.as_mut().filter(|_| is_with_agent) {
             lease.in_flight.take_if(|queued| queued.key == key);
             lease.is_busy = step == Step::Working;
         }
-        self.history.advance(&key, step, now).cloned()
-    }
-}
-
-impl Queued {
-    fn of(tracked: &Tracked, dispatched_at: Millis) -> Self {
-        Self { key: tracked.issue_key.clone(), issue_id: tracked.issue.id.clone(), dispatched_at }
+        let tracked = self.history.advance(&key, step, now)?;
+        tracked.is_with_agent = is_with_agent;
+        Some(tracked.clone())
     }
 }

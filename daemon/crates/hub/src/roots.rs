@@ -65,9 +65,14 @@ impl Roots {
     }
 
     /// Gives the root that the id had before, if that was another.
-    #[expect(clippy::disallowed_methods, reason = "the config directory is no project")]
     pub fn register(&self, id: &str, root: &Utf8Path) -> Result<Option<Utf8PathBuf>> {
         Self::check_id(id)?;
+        Ok(self.set(id, Some(root))?.filter(|before| before != root))
+    }
+
+    /// Gives `id` a root or takes it away, and gives the one that it had. No history is deleted.
+    #[expect(clippy::disallowed_methods, reason = "the config directory is no project")]
+    pub fn set(&self, id: &str, root: Option<&Utf8Path>) -> Result<Option<Utf8PathBuf>> {
         let failed = |error: io::Error| {
             Error::new(Code::WriteFailed, format!("cannot write `{}`: {error}", self.file))
                 .hint("make its folder writable, or set `WENSITY_CONFIG_HOME`")
@@ -76,13 +81,14 @@ impl Roots {
         let lock = File::open(&self.directory).map_err(failed)?;
         lock.lock().map_err(failed)?;
         let mut projects = self.read()?;
-        let before = projects.insert(id.to_owned(), root.to_owned());
+        let before = projects.remove(id);
+        projects.extend(root.map(|root| (id.to_owned(), root.to_owned())));
         let listing = serde_json::json!(Listing { version: VERSION, projects });
         let mut staged = tempfile::NamedTempFile::new_in(&self.directory).map_err(failed)?;
         writeln!(staged, "{listing:#}")
             .and_then(|()| staged.as_file().sync_all())
             .map_err(failed)?;
         staged.persist(&self.file).map_err(|error| failed(error.error))?;
-        Ok(before.filter(|before| before != root))
+        Ok(before)
     }
 }

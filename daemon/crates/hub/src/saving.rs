@@ -1,12 +1,10 @@
 //! What a fix saved, where a snapshot from before and one from after can be compared.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::snapshot::Observation;
-use crate::{Detector, Issue, Report, Snapshot};
+use crate::detector::Detector;
+use crate::snapshot::{Issue, Report, Snapshot};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -19,25 +17,29 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// Its unit, label and scope.
-    pub(crate) fn wording(self) -> [&'static str; 3] {
+    /// Its unit, the label for `value` of them, and its scope.
+    pub(crate) fn wording(self, value: f64) -> [&'static str; 3] {
+        let agreeing = |one, several| if value == 1.0 { one } else { several };
         match self {
             Self::DuplicateRequestsRemoved => {
-                ["requests", "duplicate requests removed", "in one 2 s burst"]
+                let label = agreeing("duplicate request removed", "duplicate requests removed");
+                ["requests", label, "in one 2 s burst"]
             }
-            Self::ConsoleCallsReduced => ["calls", "console calls removed", "per 10 s"],
-            Self::DomNodesReduced => ["nodes", "DOM elements removed", "on the verified page"],
+            Self::ConsoleCallsReduced => {
+                ["calls", agreeing("console call removed", "console calls removed"), "per 10 s"]
+            }
+            Self::DomNodesReduced => [
+                "nodes",
+                agreeing("DOM element removed", "DOM elements removed"),
+                "on the verified page",
+            ],
             Self::TransferKbReduced => ["KB", "KB less to download", "per page load"],
             Self::BlockingMsReduced => ["ms", "ms less blocking", "per 30 s"],
         }
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
+display_as_serialized!(Kind);
 
 /// The cost of an issue before anyone began to work on it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -54,7 +56,7 @@ impl Baseline {
     pub(crate) fn of(issue: &Issue, Report { snapshot, instance_id, .. }: &Report) -> Option<Self> {
         let evidence = |name: &str| issue.evidence.get(name).and_then(amount);
         // The scopes name our widget's windows; another's counts cover other spans of time.
-        let is_windowed = snapshot.detectors.is_some();
+        let is_windowed = snapshot.testimony.is_some();
         let (kind, cost) = match issue.detector {
             Detector::DomBloat => (Kind::DomNodesReduced, amount(&snapshot.dom_node_count.into())?),
             Detector::DuplicateRequests => {
@@ -81,28 +83,13 @@ impl Baseline {
         })
     }
 
-    /// What is left of the cost. `None` when the two snapshots cannot be compared, or nothing was saved.
-    pub(crate) fn remaining(
-        &self,
-        issue: &Issue,
-        Report { snapshot, instance_id, .. }: &Report,
-    ) -> Option<f64> {
+    /// What is left of the cost in the snapshot that proved the fix. `None` when nothing was saved, or it cannot say.
+    pub(crate) fn remaining(&self, cost: Option<f64>, proof: &Report) -> Option<f64> {
+        let Report { snapshot, instance_id, .. } = proof;
         let remaining = match self.kind {
             Kind::DomNodesReduced => amount(&snapshot.dom_node_count.into())?,
-            // Nothing has been compared until the request has gone out again.
-            Kind::DuplicateRequestsRemoved => {
-                let was_repeated = |seen: &Vec<Observation>| {
-                    seen.iter().any(|it| it.exercised.contains(&issue.id))
-                };
-                snapshot.detectors.as_ref().is_none_or(was_repeated).then_some(0.0)?
-            }
-            Kind::ConsoleCallsReduced => amount(
-                &snapshot.console[format!("{}Count", issue.evidence.get("method")?.as_str()?)],
-            )?,
-            Kind::BlockingMsReduced => {
-                let frames = snapshot.long_frames["entries"].as_array()?;
-                frames.iter().filter_map(|frame| amount(&frame["blockingDuration"])).sum()
-            }
+            Kind::DuplicateRequestsRemoved => 0.0,
+            Kind::ConsoleCallsReduced | Kind::BlockingMsReduced => amount(&cost?.into())?,
             // Only a new page load shows what is no longer downloaded, and this file gets no credit for others.
             Kind::TransferKbReduced if *instance_id == self.instance_id => return None,
             Kind::TransferKbReduced => {

@@ -1,12 +1,12 @@
 //! What a page sends, and the limits that it must keep to.
 
-use std::fmt;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Map, Value};
 use url::form_urlencoded::byte_serialize;
 
-use crate::Detector;
+use crate::detector::Detector;
 
 const MAX_ISSUES: usize = 500;
 pub(crate) const MAX_CHARACTERS: usize = 2000;
@@ -51,31 +51,52 @@ pub struct Snapshot {
     pub issues: Vec<Issue>,
     /// VibeCheck's widget sends none.
     #[serde(default, skip_serializing)]
-    pub(crate) detectors: Option<Vec<Observation>>,
+    pub(crate) testimony: Option<Testimony>,
 }
 
-/// When a detector last looked.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Observation {
-    pub detector: Detector,
-    pub kind: Watching,
-    /// When it had watched for a full window.
-    pub settled_at: Option<f64>,
-    pub evaluated_at: Option<f64>,
-    /// The ids that issues would have for what has happened since the code last changed, faulty or not.
-    #[serde(default)]
-    pub exercised: Vec<String>,
+pub(crate) struct Testimony {
+    /// By the id of their issue.
+    pub scenes: BTreeMap<String, Scene>,
+    /// By the key of their issue.
+    pub verdicts: BTreeMap<String, Verdict>,
+    /// The page load that this tab showed before.
+    pub replaces: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Watching {
-    /// Reports events, and goes on showing one for a while after it happened.
-    Continuous,
-    /// Reports the page as it is now.
-    Audit,
+/// Where a fault was seen and what caused it, which the hub keeps for the page.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Scene {
+    /// How to repeat the cause.
+    #[serde(deserialize_with = "text")]
+    pub advice: String,
+    #[serde(deserialize_with = "evidence")]
+    notes: Map<String, Value>,
 }
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Verdict {
+    pub outcome: Outcome,
+    /// What to do next. It may quote the page.
+    #[serde(deserialize_with = "text")]
+    pub advice: String,
+    pub(crate) offers_reload: bool,
+    /// What the repeat cost, in the unit of the issue's saving.
+    pub(crate) cost: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    #[default]
+    Pending,
+    CouldNotCheck,
+    StillThere,
+    Fixed,
+}
+
+display_as_serialized!(Outcome);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Issue {
@@ -115,16 +136,6 @@ pub(crate) struct Dispatch {
 }
 
 impl Issue {
-    /// Faint text is the same fault when an edit has only changed its selector.
-    pub(crate) fn has_the_colours_of(&self, other: &Self) -> bool {
-        [self, other].iter().all(|issue| issue.detector == Detector::LowContrast)
-            && ["color", "background"].iter().all(|key| {
-                self.evidence
-                    .get(*key)
-                    .is_some_and(|colour| other.evidence.get(*key) == Some(colour))
-            })
-    }
-
     /// Names the same issue across reloads, which its `id` does not.
     pub(crate) fn key(&self, project: &str, page: &str) -> String {
         let field =
@@ -139,15 +150,23 @@ impl Issue {
     }
 }
 
-impl fmt::Display for Severity {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
+display_as_serialized!(Severity);
 
 /// The origin and the path of a page's URL.
 pub(crate) fn page_of(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or(url)
+}
+
+impl Report {
+    /// Whether it is from the tab that had the page load `instance_id`.
+    pub(crate) fn continues(&self, instance_id: &str) -> bool {
+        let replaces = self.snapshot.testimony.as_ref().and_then(|it| it.replaces.as_deref());
+        self.instance_id == instance_id || replaces == Some(instance_id)
+    }
+
+    pub(crate) fn hash_route(&self) -> &str {
+        self.page_url.split_once("#/").map_or("", |(_, route)| page_of(route))
+    }
 }
 
 fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

@@ -8,7 +8,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Value, json};
 use wensity_base::Code;
 
-use crate::project::Dispatched;
+use crate::project::{Dispatched, Move, Project};
+use crate::workflow::ACTIVE_FOR;
 use crate::{AgentState, Detector, Hub, Phase, Roots, detector};
 
 const PAGE: &str = "http://localhost:5173/cart";
@@ -44,15 +45,20 @@ impl World {
         self.time.fetch_add(milliseconds, Ordering::Relaxed) + milliseconds
     }
 
-    /// Sends, two seconds on, a snapshot in which every detector has just looked.
+    /// Sends, two seconds on, a snapshot that has just seen `issues`, and has proof that every other is fixed.
     fn report_with(&self, issues: &[Value], edit: impl FnOnce(&mut Value)) {
         let now = self.pass(2000);
-        let looked = |(name, _)| json!({ "detector": name, "kind": "audit", "settledAt": 1, "evaluatedAt": now });
+        let tracked = self.hub.read("shop", |project, _| project.history.issues.clone()).unwrap();
+        let outcome = if issues.is_empty() { "fixed" } else { "still-there" };
+        let verdicts = tracked.into_iter().map(|it| (it.issue_key, json!({ "outcome": outcome })));
+        let mut issues = issues.to_vec();
+        issues.iter_mut().for_each(|issue| issue["timestamp"] = now.into());
         let mut report = json!({
-            "projectId": "shop", "instanceId": "tab", "origin": "", "pageUrl": format!("{PAGE}?at={now}"), "title": "",
+            "projectId": "shop", "instanceId": "tab", "origin": "", "pageUrl": PAGE, "title": "",
             "snapshot": {
                 "timestamp": now, "domNodeCount": if issues.is_empty() { 100 } else { 1000 }, "frameRate": {},
-                "resources": {}, "issues": issues, "detectors": detector::guides().map(looked).collect::<Vec<_>>(),
+                "resources": {}, "issues": issues,
+                "testimony": { "scenes": {}, "verdicts": Value::from_iter(verdicts) },
             },
         });
         edit(&mut report);
@@ -100,6 +106,11 @@ fn bloat(id: &str) -> Value {
     issue(id, "dom-bloat", json!({}))
 }
 
+fn set_verdicts(report: &mut Value, verdict: Value) {
+    let verdicts = report["snapshot"]["testimony"]["verdicts"].as_object_mut().unwrap();
+    verdicts.values_mut().for_each(|given| *given = verdict.clone());
+}
+
 fn numbered(range: std::ops::Range<u32>) -> Vec<Value> {
     range
         .map(|n| issue(&format!("n{n}"), "low-contrast", json!({ "selector": format!("#n{n}") })))
@@ -107,66 +118,50 @@ fn numbered(range: std::ops::Range<u32>) -> Vec<Value> {
 }
 
 #[test]
-fn only_snapshots_that_looked_again_decide_a_fix() {
+fn a_fix_takes_two_new_snapshots_of_its_page() {
     #[track_caller]
-    fn check(issues: &[Value], wait: u64, edit: fn(&mut Value), expected: Phase) {
+    fn check(issues: &[Value], wait: u64, edit: impl Fn(&mut Value), expected: Phase) {
         let world = World::new();
         world.report(&[bloat("a")]);
         world.hub.resolve("shop", "a").unwrap();
         world.pass(wait);
-        world.report_with(issues, edit);
+        world.report_with(issues, &edit);
         assert_ne!(world.phase("a"), Phase::Fixed, "one snapshot is not enough");
-        world.report_with(issues, edit);
+        world.report_with(issues, &edit);
         assert_eq!(world.phase("a"), expected);
     }
-    let vibe_check: fn(&mut Value) = |report| report["snapshot"]["detectors"] = Value::Null;
-    let continuous: fn(&mut Value) =
-        |report| report["snapshot"]["detectors"][0]["kind"] = "continuous".into();
+    let vibe_check_at = |place| {
+        move |report: &mut Value| {
+            report["snapshot"]["testimony"] = Value::Null;
+            report["pageUrl"] = format!("{PAGE}{place}").into();
+        }
+    };
     check(&[], 0, |_| {}, Phase::Fixed);
     check(&[bloat("b")], 0, |_| {}, Phase::Working);
-    check(
-        &[],
-        0,
-        |report| report["pageUrl"] = "http://localhost:5173/other".into(),
-        Phase::Verifying,
-    );
-    check(
-        &[],
-        0,
-        |report| report["snapshot"]["detectors"][0]["settledAt"] = Value::Null,
-        Phase::Verifying,
-    );
-    check(
-        &[],
-        0,
-        |report| report["snapshot"]["detectors"][0]["evaluatedAt"] = 5.into(),
-        Phase::Verifying,
-    );
-    check(&[], 60_000, |report| report["snapshot"]["detectors"] = json!([]), Phase::Verifying);
+    check(&[], 0, |report| report["pageUrl"] = format!("{PAGE}/2").into(), Phase::Verifying);
     check(&[], 0, |report| report["snapshot"]["timestamp"] = 2e6.into(), Phase::Verifying);
-    check(&[], 0, vibe_check, Phase::Verifying);
-    check(&[], 30_000, vibe_check, Phase::Fixed);
-    check(&[bloat("a")], 0, continuous, Phase::Verifying);
-    check(&[bloat("a")], 30_000, continuous, Phase::Working);
+    check(&[], 60_000, |report| set_verdicts(report, json!({})), Phase::Verifying);
+    check(&[], 0, vibe_check_at(""), Phase::Verifying);
+    check(&[], 30_000, vibe_check_at(""), Phase::Fixed);
+    check(&[], 30_000, vibe_check_at("#/home"), Phase::Verifying);
+    check(&[bloat("a")], 30_000, vibe_check_at(""), Phase::Working);
 }
 
 #[test]
-fn a_saving_needs_comparable_snapshots() {
+fn a_saving_is_what_the_proof_measured() {
     #[track_caller]
-    fn check(detector: &str, evidence: Value, after: fn(&mut Value), expected: Option<f64>) {
+    fn check(detector: &str, evidence: Value, after: fn(&mut Value), expected: &[&str]) {
         let world = World::new();
         world.report_with(&[issue("a", detector, evidence)], |report| {
             report["snapshot"]["resources"]["totalTransferKB"] = 2000.into();
         });
         world.hub.resolve("shop", "a").unwrap();
-        world.pass(crate::project::ACTIVE_FOR);
-        world.report_with(&[], after);
-        world.report_with(&[], after);
+        (0..2).for_each(|_| world.report_with(&[], after));
         let impact = world.hub.impact("shop").unwrap();
-        assert_eq!(
-            (impact.verified_fixes, impact.metrics.first().map(|metric| metric.value)),
-            (1, expected)
-        );
+        let saved =
+            Vec::from_iter(impact.metrics.iter().map(|it| format!("{} {}", it.value, it.label)));
+        assert_eq!(impact.verified_fixes, 1);
+        assert_eq!(saved, expected);
     }
     fn lighter(report: &mut Value) {
         report["snapshot"]["resources"]["totalTransferKB"] = 500.into();
@@ -176,23 +171,21 @@ fn a_saving_needs_comparable_snapshots() {
         report["instanceId"] = "new".into();
     }
     let spam = json!({ "method": "warn", "callCount": 50 });
-    let frames: fn(&mut Value) =
-        |r| r["snapshot"]["longFrames"] = json!({ "entries": [{ "blockingDuration": 30 }] });
-    check("dom-bloat", json!({}), |_| {}, Some(900.0));
-    let repeated: fn(&mut Value) = |r| r["snapshot"]["detectors"][1]["exercised"] = json!(["a"]);
-    check("duplicate-requests", json!({ "count": 5 }), repeated, Some(4.0));
-    check("duplicate-requests", json!({ "count": 5 }), |_| {}, None);
+    let cheaper: fn(&mut Value) =
+        |report| set_verdicts(report, json!({ "outcome": "fixed", "cost": 2 }));
+    check("dom-bloat", json!({}), |_| {}, &["900 DOM elements removed"]);
+    check("duplicate-requests", json!({ "count": 2 }), |_| {}, &["1 duplicate request removed"]);
+    check("console-spam", spam.clone(), cheaper, &["48 console calls removed"]);
+    check("console-spam", spam, |_| {}, &[]);
     check(
-        "console-spam",
-        spam.clone(),
-        |report| report["snapshot"]["console"]["warnCount"] = 2.into(),
-        Some(48.0),
+        "long-task-attribution",
+        json!({ "totalBlockingMs": 400 }),
+        cheaper,
+        &["398 ms less blocking"],
     );
-    check("console-spam", spam, |_| {}, None);
-    check("long-task-attribution", json!({ "totalBlockingMs": 400 }), frames, Some(370.0));
-    check("large-images", json!({ "transferSizeKB": 900 }), reloaded, Some(900.0));
-    check("large-images", json!({ "transferSizeKB": 900 }), lighter, None);
-    check("web-essentials", json!({ "check": "lang" }), |_| {}, None);
+    check("large-images", json!({ "transferSizeKB": 900 }), reloaded, &["900 KB less to download"]);
+    check("large-images", json!({ "transferSizeKB": 900 }), lighter, &[]);
+    check("web-essentials", json!({ "check": "lang" }), |_| {}, &[]);
 }
 
 #[test]
@@ -326,36 +319,46 @@ fn each_detector_has_a_guide() {
 }
 
 #[test]
-fn another_tab_or_hash_route_verifies_nothing() {
-    let at = |tab: &'static str, place: &'static str| {
-        move |report: &mut Value| {
-            (report["instanceId"], report["pageUrl"]) =
-                (tab.into(), format!("{PAGE}{place}").into())
-        }
+fn a_second_tab_changes_neither_the_list_nor_the_advice() {
+    let world = World::new();
+    let report_from = |tab: &str| {
+        world.report_with(&[], |report| {
+            report["instanceId"] = tab.into();
+            set_verdicts(report, json!({ "outcome": "could-not-check", "advice": tab }));
+        });
+        world.hub.issue("shop", "a").unwrap().verdict.map(|verdict| verdict.advice)
     };
-    for (faulty, clean) in
-        [(at("one", "?all"), at("two", "")), (at("one", "#/orders"), at("one", "#/home"))]
-    {
+    world.report(&[bloat("a")]);
+    report_from("second");
+    assert_eq!(world.hub.issues("shop").unwrap().len(), 1);
+
+    world.hub.resolve("shop", "a").unwrap();
+    assert_eq!(["tab", "second"].map(|tab| report_from(tab).unwrap()), ["tab", "tab"]);
+    world.pass(ACTIVE_FOR);
+    assert_eq!(report_from("second").unwrap(), "second");
+}
+
+#[test]
+fn a_failed_fix_goes_back_to_whoever_had_the_issue() {
+    for (asked, expected) in [(Move::Resolve, Phase::Working), (Move::Verify, Phase::Detected)] {
         let world = World::new();
-        world.report_with(&[bloat("a")], faulty);
-        world.hub.resolve("shop", "a").unwrap();
-        (0..3).for_each(|_| world.report_with(&[], clean));
-        assert_eq!(world.phase("a"), Phase::Verifying);
-        (0..2).for_each(|_| world.report_with(&[], faulty));
-        assert_eq!(world.phase("a"), Phase::Fixed);
+        world.report(&[bloat("a")]);
+        world.hub.advance("shop", "a", asked).unwrap();
+        world.report(&[bloat("a")]);
+        assert_eq!(world.phase("a"), expected);
     }
 }
 
 #[test]
-fn faint_text_under_a_new_selector_is_not_fixed() {
-    let faint = |id| {
-        issue(id, "low-contrast", json!({ "selector": id, "color": "#eee", "background": "#fff" }))
-    };
+fn a_double_click_delivers_once() {
     let world = World::new();
-    world.report(&[faint("p")]);
-    world.hub.resolve("shop", "p").unwrap();
-    world.report(&[faint("div > p")]);
-    assert_eq!(world.phase("p"), Phase::Working);
+    world.hub.claim("one", "shop").unwrap();
+    for (pause, sent) in [(0, 1), (300, 1), (2000, 2)] {
+        world.pass(pause);
+        assert_eq!(world.dispatch(&bloat("a")), Dispatched::Queued);
+        world.hub.read("shop", Project::deliver).unwrap();
+        assert_eq!(world.hub.impact("shop").unwrap().sent, sent);
+    }
 }
 
 #[test]

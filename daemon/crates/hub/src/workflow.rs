@@ -2,22 +2,24 @@
 //!
 //! ```text
 //! detected ─► sent ─► working ─► verifying ─► fixed ─► regressed ─► sent …
-//!                        ▲───────────┘ still there
+//!    ▲                   ▲───────────┤ still there
+//!    └───────────────────────────────┘ still there, and no agent has it
 //! ```
 
-use std::fmt;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::project::ACTIVE_FOR;
+use crate::Millis;
 use crate::saving::Baseline;
-use crate::snapshot::Watching;
-use crate::{Issue, Millis, Report, Snapshot};
+use crate::snapshot::{Issue, Outcome, Report, Scene, Verdict};
 
+/// After a page's last snapshot.
+pub(crate) const ACTIVE_FOR: Millis = 10_000;
 const MAX_EVENTS: usize = 50;
 const MAX_OCCURRENCE_IDS: usize = 20;
 const CLEAN_SNAPSHOTS_NEEDED: u32 = 2;
-/// The longest window of any detector: after it, even a widget that does not say when it looked has looked again.
+/// The longest window of any detector.
 const LONGEST_WINDOW: Millis = 30_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,15 +71,27 @@ pub struct Tracked {
     /// When this occurrence began, which the trimmed events may no longer say.
     pub(crate) opened_at: Millis,
     pub(crate) baseline: Option<Baseline>,
+    #[serde(default)]
+    pub(crate) scene: Scene,
+    /// From the request to verify until the next step that is no verdict.
+    pub verdict: Option<Verdict>,
+    /// Whether the issue goes back to an agent if it is still there.
+    #[serde(default)]
+    pub(crate) is_with_agent: bool,
+    #[serde(skip)]
+    pub(crate) live: Live,
+}
+
+/// What the hub knows of an issue only while it runs.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Live {
+    /// Each page load whose latest snapshot has the issue, and when that came.
+    pub shown_in: BTreeMap<String, Millis>,
+    hash_route: String,
     /// So that a snapshot that is sent twice counts once.
-    #[serde(skip)]
     last_counted: f64,
-    /// Whether the latest snapshot of its page has it.
-    #[serde(skip)]
-    pub(crate) is_present: bool,
-    /// The page load that last had it, and its whole address.
-    #[serde(skip)]
-    pub(crate) sighting: Option<(String, String)>,
+    /// The page load that the verdict is from, and when it last reported.
+    witness: (String, Millis),
 }
 
 impl Phase {
@@ -86,11 +100,7 @@ impl Phase {
     }
 }
 
-impl fmt::Display for Phase {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
+display_as_serialized!(Phase);
 
 impl Tracked {
     pub(crate) fn new(issue_key: String, page: &str, issue: &Issue, now: Millis) -> Self {
@@ -108,28 +118,33 @@ impl Tracked {
             events: vec![Event { step: Step::Detected, at: now, occurrence: 1 }],
             opened_at: now,
             baseline: None,
-            last_counted: 0.0,
-            is_present: false,
-            sighting: None,
+            scene: Scene::default(),
+            verdict: None,
+            is_with_agent: false,
+            live: Live::default(),
         }
     }
 
     pub(crate) fn take(&mut self, step: Step, now: Millis) {
         self.phase = match step {
             Step::Detected => Phase::Detected,
+            Step::VerificationFailed if !self.is_with_agent => Phase::Detected,
             Step::Sent => Phase::Sent,
             Step::Working | Step::VerificationFailed => Phase::Working,
             Step::VerificationRequested => Phase::Verifying,
             Step::Fixed => Phase::Fixed,
             Step::Regressed => Phase::Regressed,
         };
+        self.is_with_agent = self.phase == Phase::Working;
         if step == Step::Regressed {
             self.occurrence_count = self.occurrence_count.saturating_add(1);
             self.regression_count = self.regression_count.saturating_add(1);
             self.opened_at = now;
         }
-        if step != Step::Fixed {
+        if ![Step::Fixed, Step::VerificationFailed].contains(&step) {
             self.verification_misses = 0;
+            let pending = Verdict { advice: self.scene.advice.clone(), ..Verdict::default() };
+            self.verdict = (step == Step::VerificationRequested).then_some(pending);
         }
         push_bounded(
             &mut self.events,
@@ -146,60 +161,61 @@ impl Tracked {
         self.last_seen_at = now;
     }
 
-    /// False for another hash route, and for a tab at another address while the first still shows the issue.
-    pub(crate) fn is_where_it_was_seen(&self, report: &Report, now: Millis) -> bool {
-        let Some((_, url)) = &self.sighting else { return true };
-        let [seen, here] = [url, &report.page_url].map(|url| {
-            url.split_once("#/").and_then(|(_, route)| route.split('?').next()).unwrap_or_default()
-        });
-        seen == here
-            && (*url == report.page_url || self.is_in_the_same_tab(report) || !self.is_on_show(now))
-    }
-
-    pub(crate) fn is_in_the_same_tab(&self, report: &Report) -> bool {
-        self.sighting.as_ref().is_some_and(|(instance, _)| *instance == report.instance_id)
+    pub(crate) fn seen_in(&mut self, report: &Report, now: Millis) {
+        self.live.shown_in.insert(report.instance_id.clone(), now);
+        self.live.hash_route = report.hash_route().to_owned();
+        let scene = report.snapshot.testimony.as_ref().and_then(|it| it.scenes.get(&self.issue.id));
+        self.scene = scene.cloned().unwrap_or_default();
+        if !self.phase.is_in_progress() || self.baseline.is_none() {
+            self.baseline = Baseline::of(&self.issue, report);
+        }
     }
 
     /// Whether a page that is still reporting has it.
     pub(crate) fn is_on_show(&self, now: Millis) -> bool {
-        self.is_present && now.saturating_sub(self.last_seen_at) < ACTIVE_FOR
+        self.live.shown_in.values().any(|at| now.saturating_sub(*at) < ACTIVE_FOR)
     }
 
-    /// The step that a snapshot of its page calls for. `is_present` and `issue` are already from that snapshot.
-    pub(crate) fn judge(&mut self, snapshot: &Snapshot, now: Millis) -> Option<Step> {
-        let since = self.events.last()?.at;
+    /// The step that a snapshot of its page calls for, once `seen_in` has had that snapshot.
+    pub(crate) fn weigh(&mut self, report: &Report, now: Millis) -> Option<Step> {
+        let (since, snapshot) = (self.events.last()?.at, &report.snapshot);
+        let is_present = self.live.shown_in.contains_key(&report.instance_id);
+        // A tab that was never reloaded may still show an event from before the fix.
+        let is_new = self.issue.timestamp > self.live.last_counted || snapshot.testimony.is_none();
         match self.phase {
-            Phase::Fixed if self.is_present && self.last_seen_at == now => Some(Step::Regressed),
-            Phase::Verifying if self.is_evidence(snapshot, since, now) => {
-                if self.is_present {
-                    return Some(Step::VerificationFailed);
-                }
-                self.last_counted = snapshot.timestamp;
-                self.verification_misses = self.verification_misses.saturating_add(1);
-                (self.verification_misses >= CLEAN_SNAPSHOTS_NEEDED).then_some(Step::Fixed)
+            Phase::Fixed => return (is_present && is_new).then_some(Step::Regressed),
+            Phase::Verifying if snapshot.timestamp > self.live.last_counted.max(since as f64) => {}
+            _ => return None,
+        }
+        let is_elsewhere = self.is_on_show(now) || self.live.hash_route != report.hash_route();
+        let outcome = |outcome| Verdict { outcome, ..Verdict::default() };
+        let verdict = match &snapshot.testimony {
+            Some(testimony) => testimony.verdicts.get(&self.issue_key)?.clone(),
+            // All that VibeCheck's widget can show is a whole window without the issue.
+            None if now < since + LONGEST_WINDOW => return None,
+            None if is_present => outcome(Outcome::StillThere),
+            None if is_elsewhere => return None,
+            None => outcome(Outcome::Fixed),
+        };
+        let (witness, heard_at) = &self.live.witness;
+        let has_other_witness = !report.continues(witness) && now < heard_at + ACTIVE_FOR;
+        let step = match verdict.outcome {
+            Outcome::CouldNotCheck if has_other_witness => return None,
+            Outcome::Pending | Outcome::CouldNotCheck => None,
+            Outcome::StillThere => Some(Step::VerificationFailed),
+            Outcome::Fixed => Some(Step::Fixed),
+        };
+        self.live.witness = (report.instance_id.clone(), now);
+        if step == Some(Step::Fixed) {
+            self.live.last_counted = snapshot.timestamp;
+            self.verification_misses = self.verification_misses.saturating_add(1);
+            if self.verification_misses < CLEAN_SNAPSHOTS_NEEDED {
+                self.verdict = Some(Verdict::default());
+                return None;
             }
-            _ => None,
         }
-    }
-
-    /// Whether the detector has looked again since the resolve.
-    fn is_evidence(&self, snapshot: &Snapshot, resolved_at: Millis, now: Millis) -> bool {
-        let is_newer = |time: f64| time > resolved_at as f64;
-        if !is_newer(snapshot.timestamp) || snapshot.timestamp <= self.last_counted {
-            return false;
-        }
-        let has_waited = now.saturating_sub(resolved_at) >= LONGEST_WINDOW;
-        let Some(observations) = &snapshot.detectors else { return has_waited };
-        observations.iter().any(|seen| {
-            // An event from before the fix stays on show until it leaves the detector's window.
-            let is_echo = self.is_present
-                && seen.kind == Watching::Continuous
-                && !is_newer(self.issue.timestamp);
-            seen.detector == self.issue.detector
-                && seen.settled_at.is_some()
-                && seen.evaluated_at.is_some_and(is_newer)
-                && (has_waited || !is_echo)
-        })
+        self.verdict = Some(verdict);
+        step
     }
 }
 

@@ -1,9 +1,12 @@
 // The hub's browser API, and what it last said.
 /** @import { Issue, Snapshot } from "./monitor.js" */
+import { recall, remember } from "./page/storage.js";
 
 /**
  * @typedef {"detected" | "sent" | "working" | "verifying" | "fixed" | "regressed"} Phase
- * @typedef {{ issue: Issue, pageUrl: string, occurrenceIds: string[], phase: Phase, events: { type: string }[] }} Tracked
+ * @typedef {{ outcome: "pending" | "could-not-check" | "still-there" | "fixed", advice: string, offersReload?: boolean, cost?: number }} Verdict
+ * @typedef {{ notes: Partial<import("./proof/verdict.js").Scene> & { errors?: string[] } }} Scene
+ * @typedef {{ issueKey: string, issue: Issue, pageUrl: string, occurrenceIds: string[], phase: Phase, events: { at: number }[], verdict: Verdict | null, scene: Scene }} Tracked
  * @typedef {{ state: "no-agent" | "watching" | "busy" | "stale", queueDepth: number, conflictAt: number | null }} Status
  * @typedef {{ value: number, label: string, scope: string }} Metric
  * @typedef {{ verifiedFixes: number, regressionsCaught: number, metrics: Metric[] }} Impact
@@ -19,31 +22,38 @@ export class Hub {
   refusal = "";
   /** @type {Tracked[]} */
   tracked = [];
+  /** @type {Tracked[]} Those of this page that await a verdict. */
+  verifying = [];
   /** @type {Impact | null} */
   impact = null;
   /** @type {Record<string, string> | null} */
   guides = null;
   #instanceId = Math.random().toString(36).slice(2);
+  /** The last load of this tab, so that the hub can tell a reload from a second tab. */
+  #replaces = recall("sessionStorage", "instance");
   #revision = 0;
   #project;
 
-  /** @param {string} url @param {string} projectId */
-  constructor(url, projectId) {
+  /** @param {string} url @param {string} projectId @param {AbortSignal} signal */
+  constructor(url, projectId, signal) {
     this.origin = new URL(url).origin;
     this.projectId = projectId;
     this.#project = `projects/${encodeURIComponent(projectId)}`;
-  }
-
-  get isVerifying() {
-    return this.tracked.some(({ phase }) => phase === "verifying");
+    // It is stored only between two loads, since a duplicated tab gets a copy of the storage.
+    const handOver = () => remember("sessionStorage", "instance", this.#instanceId);
+    remember("sessionStorage", "instance", null);
+    addEventListener("pagehide", handOver, { signal });
+    signal.addEventListener("abort", handOver);
   }
 
   /** @param {Snapshot} snapshot */
   async report(snapshot) {
     const page = { ...this.#sender(location.href), origin: location.origin, title: document.title };
-    const answer = await this.#call("snapshot?status", { ...page, snapshot });
+    const testimony = { ...snapshot.testimony, replaces: this.#replaces };
+    const answer = await this.#call("snapshot?status", { ...page, snapshot: { ...snapshot, testimony } });
     this.refusal = answer?.error ?? "";
     this.status = answer?.status ?? null;
+    this.verifying = answer?.verifying ?? [];
   }
 
   async readHistory() {
@@ -62,10 +72,10 @@ export class Hub {
     return answer ? (answer.code ?? "invalid-issue") : "hub-offline";
   }
 
-  /** @param {Issue} issue */
-  async verify(issue) {
-    const answer = await this.#call(`${this.#project}/issues/${encodeURIComponent(issue.id)}/verify`, {});
-    return answer?.verifying === true;
+  /** Whether the hub agreed. @param {Issue} issue @param {"verify" | "dismiss"} action */
+  async advance(issue, action) {
+    const answer = await this.#call(`${this.#project}/issues/${encodeURIComponent(issue.id)}/${action}`, {});
+    return answer?.issueId === issue.id;
   }
 
   /** @param {string} pageUrl */

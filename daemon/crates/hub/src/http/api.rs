@@ -14,9 +14,11 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use wensity_base::{Code, Error};
 
-use crate::project::Dispatched;
-use crate::snapshot::Dispatch;
-use crate::{Hub, Report, detector};
+use crate::detector;
+use crate::hub::Hub;
+use crate::project::{Dispatched, Move};
+use crate::snapshot::{Dispatch, Report, page_of};
+use crate::workflow::Phase;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 static WIDGET: Dir = include_dir!("$CARGO_MANIFEST_DIR/widget");
@@ -39,7 +41,7 @@ pub(super) fn routes(hub: Arc<Hub>) -> Router {
         .route("/api/projects/{id}/impact", get(impact))
         .route("/api/projects/{id}/impact/reset", post(reset_impact))
         .route("/api/projects/{id}/dispatch", post(dispatch))
-        .route("/api/projects/{id}/issues/{issue}/verify", post(verify))
+        .route("/api/projects/{id}/issues/{issue}/{action}", post(advance))
         .route("/widget/{*file}", get(widget))
         .fallback(async || not_found())
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
@@ -49,11 +51,16 @@ pub(super) fn routes(hub: Arc<Hub>) -> Router {
 /// `?status` spares the page a second request, which is much of what an idle widget costs.
 async fn snapshot(State(hub): Shared, uri: Uri, body: Body) -> Answer {
     let report: Report = parse(body)?;
-    let id = report.project_id.clone();
+    let (id, page) = (report.project_id.clone(), page_of(&report.page_url).to_owned());
     hub.receive(report)?;
     let mut answer = json!({ "received": true, "projectId": id });
     if uri.query() == Some("status") {
-        answer["status"] = json!(hub.read(&id, |project, now| project.status(now))?);
+        hub.read(&id, |project, now| {
+            let on_page = project.history.issues.iter().filter(|it| it.page_url == page);
+            let verifying: Vec<_> = on_page.filter(|it| it.phase == Phase::Verifying).collect();
+            answer["status"] = json!(project.status(now));
+            answer["verifying"] = json!(verifying);
+        })?;
     }
     ok(&answer)
 }
@@ -107,14 +114,19 @@ async fn dispatch(State(hub): Shared, Path(id): Path<String>, body: Body) -> Ans
     ))
 }
 
-async fn verify(
+async fn advance(
     State(hub): Shared,
-    Path((id, issue_id)): Path<(String, String)>,
+    Path((id, issue_id, action)): Path<(String, String, String)>,
     body: Body,
 ) -> Answer {
+    let (asked, done) = match action.as_str() {
+        "verify" => (Move::Verify, "verifying"),
+        "dismiss" => (Move::Dismiss, "dismissed"),
+        _ => return Err(not_found()),
+    };
     ignore(body)?;
-    hub.resolve(&id, &issue_id)?;
-    ok(&json!({ "verifying": true, "projectId": id, "issueId": issue_id }))
+    hub.advance(&id, &issue_id, asked)?;
+    ok(&json!({ done: true, "projectId": id, "issueId": issue_id }))
 }
 
 async fn widget(Path(file): Path<String>) -> Answer {

@@ -14,7 +14,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use wensity_base::{Code, Error, Result};
 
 use self::guard::AllowedOrigins;
-use crate::Hub;
+use crate::hub::Hub;
 
 /// Gathers a burst of changes into one write, and keeps that write out of the way of a delivery.
 const SAVE_DELAY: Duration = Duration::from_millis(100);

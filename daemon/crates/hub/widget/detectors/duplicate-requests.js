@@ -9,53 +9,63 @@ const WINDOW = 2000;
 const TOOLING = /[?&]_rsc=|\/__nextjs|\/_next\/static\/|\.hot-update\./;
 
 /** @param {import("../monitor.js").Scope} scope */
-export function duplicateRequests({ hubOrigin, signal }) {
-  const watch = new Watch({ window: WINDOW, judge });
-  const hookedAt = performance.now();
-  /** @param {Omit<Call, "at" | "variant">} call @param {unknown} body */
-  const add = ({ method, url, isAborted }, body, at = performance.now()) => {
+export function duplicateRequests(scope) {
+  const { hubOrigin, signal, earlier } = scope;
+  // A request from before anyone listened has a timing, which holds no method or body. So it is never reported, and
+  // its address proves nothing in this load.
+  const hookedAt = earlier?.since ?? performance.now();
+  /** @type {Set<string>} */
+  const unheard = new Set();
+  observe("resource", signal, ({ name, startTime, initiatorType }) => {
+    if (startTime < hookedAt && ["fetch", "xmlhttprequest"].includes(initiatorType)) unheard.add(name);
+  });
+  const watch = new Watch({
+    window: WINDOW,
+    judge,
+    recheck({ evidence: { method, url }, from }, calls) {
+      const sent = calls.find((call) => call.method === method && call.url === url && !call.isAborted());
+      if (!sent || (from < hookedAt && unheard.has(url))) return { subject: "absent" };
+      return { subject: performance.now() - sent.at > WINDOW ? "clean" : "unsettled" };
+    },
+  });
+  /** @param {Omit<Call, "variant">} call @param {unknown} body */
+  const add = ({ method, url, ...call }, body) => {
     const { href, origin } = new URL(url, document.baseURI);
     // Two uploads or streams cannot be compared, so they are taken to differ.
     const isComparable = body == null || typeof body === "string" || body instanceof URLSearchParams;
     if (origin === hubOrigin || !href.startsWith("http") || TOOLING.test(href) || !isComparable) return;
-    const call = { at, method: method.toUpperCase(), url: href, variant: String(body ?? ""), isAborted };
-    watch.add(call, subjectOf(call));
+    watch.add({ ...call, method: method.toUpperCase(), url: href, variant: String(body ?? "") });
   };
 
-  tap(window, "fetch", signal, ([input, init]) => {
+  tap(window, "fetch", scope, ({ args: [input, init], at }) => {
     const request = input instanceof Request ? input : undefined;
     const abort = init?.signal ?? request?.signal;
     const method = init?.method ?? request?.method ?? "GET";
     const body = init?.body ?? (request && method !== "GET" ? request : null);
-    add({ method, url: request?.url ?? String(input), isAborted: () => abort?.aborted === true }, body);
+    add({ at, method, url: request?.url ?? String(input), isAborted: () => abort?.aborted === true }, body);
   });
 
-  /** @type {WeakMap<XMLHttpRequest, { method: string, url: string }>} */
+  /** @type {WeakMap<XMLHttpRequest, { method: string, url: string }[]>} Earlier calls arrive with every `open` first. */
   const opened = new WeakMap();
-  tap(XMLHttpRequest.prototype, "open", signal, ([method, url], _, xhr) => opened.set(xhr, { method, url }));
-  tap(XMLHttpRequest.prototype, "send", signal, ([body], _, xhr) => {
-    const target = opened.get(xhr);
-    if (target) add({ ...target, isAborted: () => xhr.readyState === XMLHttpRequest.UNSENT }, body);
+  tap(XMLHttpRequest.prototype, "open", scope, ({ args: [method, url], receiver: xhr, trace }) => {
+    opened.set(xhr, [...((trace && opened.get(xhr)) ?? []), { method, url }]);
   });
-
-  // The page's first requests come before the widget. Their timings hold no method or body, so two count as the
-  // same GET when their answers have the same size. An aborted one has no status.
-  observe("resource", signal, ({ name, startTime, initiatorType, responseStatus, decodedBodySize }) => {
-    if (startTime >= hookedAt || !["fetch", "xmlhttprequest"].includes(initiatorType)) return;
-    add({ method: "GET", url: name, isAborted: () => responseStatus === 0 }, `${decodedBodySize}`, startTime);
+  tap(XMLHttpRequest.prototype, "send", scope, ({ args: [body], receiver: xhr, at }) => {
+    const target = opened.get(xhr)?.shift();
+    if (target) add({ ...target, at, isAborted: () => xhr.readyState === XMLHttpRequest.UNSENT }, body);
   });
   return watch;
 }
-
-const subjectOf = (/** @type {Pick<Call, "method" | "url">} */ { method, url }) => `${method}:${url}`;
 
 /** @param {Call[]} calls */
 function judge(calls) {
   const completed = calls.filter(({ isAborted }) => !isAborted());
   const key = (/** @type {Call} */ { method, url, variant }) => `${method} ${url} ${variant}`;
-  return bursts(completed, { span: WINDOW, least: 2, key }).map(({ run, last: { at, method, url } }) => ({
+  return bursts(completed, { span: WINDOW, least: 2, key }).map(({ run, times, last: { at, method, url } }) => ({
     at,
-    subject: subjectOf({ method, url }),
+    times,
+    anchor: { advice: `Make the page send ${method} ${shortUrl(url)} again` },
+    subject: `${method}:${url}`,
     severity: /** @type {const} */ ("warning"),
     title: `${method} ${shortUrl(url)} sent ${run.length} times`,
     description: "The same request went out more than once within two seconds.",

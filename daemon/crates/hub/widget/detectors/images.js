@@ -1,6 +1,8 @@
-/** @import { Finding } from "../monitor.js" */
+/** @import { Finding, Proof } from "../monitor.js" */
+/** @import { Audit } from "../page/audits.js" */
+/** @import { Resources } from "../page/resources.js" */
 import { LARGE_KB } from "../page/resources.js";
-import { figure, selectorOf, shortUrl, unstamped } from "../page/util.js";
+import { figure, isDrawn, selectorOf, shortUrl, unstamped } from "../page/util.js";
 
 const ERROR_KB = 1024;
 const MAX_FINDINGS = 20;
@@ -21,8 +23,30 @@ const PROBLEMS = [
   ["missing-alt", "has no alt text", (image) => !image.matches("[alt], [aria-label], [aria-hidden=true], [role=none]")],
 ];
 
+/** @type {Audit} */
+export const unoptimizedImages = {
+  find: findUnoptimized,
+  recheck: ({ anchor, evidence }) =>
+    recheck(anchor, {
+      isFaulty: (image) => PROBLEMS.some(([, , test]) => test(image, image.getBoundingClientRect())),
+      mustBeLoaded: evidence.problems?.includes("oversized"),
+    }),
+};
+
+/** @param {Resources} resources @returns {Audit} */
+export function largeImages(resources) {
+  const isFaulty = (/** @type {HTMLImageElement} */ image) =>
+    largeIn(resources).some(({ url }) => url === sourceOf(image));
+  return {
+    isOfDownloads: true,
+    find: () => findLarge(resources),
+    // A CSS background has no element: a load without it is the proof.
+    recheck: ({ anchor }) => (anchor.src ? recheck(anchor, { isFaulty, mustBeLoaded: true }) : { subject: "clean" }),
+  };
+}
+
 /** @returns {Finding[]} */
-export function unoptimizedImages() {
+function findUnoptimized() {
   /** @type {Map<string, Finding>} */
   const findings = new Map();
   for (const image of document.images) {
@@ -32,6 +56,7 @@ export function unoptimizedImages() {
     const problems = PROBLEMS.filter(([, , test]) => test(image, box));
     if (problems.length === 0) continue;
     findings.set(src, {
+      anchor: anchorOf(image),
       subject: src,
       severity: "warning",
       title: `Unoptimized image: ${shortUrl(src)}`,
@@ -43,16 +68,23 @@ export function unoptimizedImages() {
   return [...findings.values()];
 }
 
-/** @param {import("../page/resources.js").Resources} resources @returns {Finding[]} */
-export function largeImages(resources) {
-  const large = resources.all().filter(({ type, transferSizeKB }) => type === "image" && transferSizeKB >= LARGE_KB);
+/** @param {Resources} resources */
+function largeIn(resources) {
+  return resources.all().filter(({ type, transferSizeKB }) => type === "image" && transferSizeKB >= LARGE_KB);
+}
+
+/** @param {Resources} resources @returns {Finding[]} */
+function findLarge(resources) {
+  const large = largeIn(resources);
   if (large.length === 0) return [];
   const shown = new Map([...document.images].map((image) => [sourceOf(image), image]));
   // Nothing says that a CSS background has gone, so one counts until the next load.
   const inUse = large.filter(({ url, initiator }) => shown.has(url) || initiator === "css");
-  return inUse.slice(0, MAX_FINDINGS).map(({ url: src, transferSizeKB }) => {
+  return inUse.slice(0, MAX_FINDINGS).map(({ url: src, transferSizeKB, at }) => {
     const image = shown.get(src);
     return {
+      at,
+      anchor: image && anchorOf(image),
       subject: src,
       severity: transferSizeKB >= ERROR_KB ? "error" : "warning",
       title: `An image of ${figure(Math.round(transferSizeKB))} KB`,
@@ -60,6 +92,33 @@ export function largeImages(resources) {
       evidence: { src, transferSizeKB, ...(image && describe(image)) },
     };
   });
+}
+
+/** @param {HTMLImageElement} image */
+function anchorOf(image) {
+  const src = sourceOf(image);
+  const advice = `Bring the image ${shortUrl(src)}, or the one that replaced it, into view`;
+  return { advice, src, alt: image.alt.slice(0, 200), selector: selectorOf(image) };
+}
+
+/**
+ * A fix may change an image's file, its place or its text, but seldom all three.
+ * @param {{ src: string, alt: string, selector: string }} anchor
+ * @param {{ isFaulty: (image: HTMLImageElement) => boolean, mustBeLoaded: boolean }} rule @returns {Proof}
+ */
+function recheck({ src, alt, selector }, { isFaulty, mustBeLoaded }) {
+  /** @type {((image: HTMLImageElement) => boolean)[]} */
+  const likenesses = [
+    (image) => sourceOf(image) === src,
+    (image) => Boolean(alt) && image.alt === alt,
+    (image) => Boolean(selector) && !alt && image.matches(selector),
+  ];
+  const images = [...document.images];
+  const same = likenesses.map((isSame) => images.filter(isSame)).find((found) => found.length > 0) ?? [];
+  const hasArrived = (/** @type {HTMLImageElement} */ image) =>
+    image.naturalWidth > 0 || (!mustBeLoaded && !image.complete && image.loading === "lazy");
+  const shown = same.filter((image) => isDrawn(image) && image.width > 1 && hasArrived(image));
+  return { subject: shown.length === 0 ? "absent" : shown.some(isFaulty) ? "faulty" : "clean" };
 }
 
 /** @param {HTMLImageElement} image */

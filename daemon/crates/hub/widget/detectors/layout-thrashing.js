@@ -1,5 +1,5 @@
 import { observe } from "../page/hooks.js";
-import { round, selectorOf } from "../page/util.js";
+import { elementsWithText, gist, isDrawn, round, selectorOf } from "../page/util.js";
 import { Watch, bursts } from "../page/watch.js";
 
 /** @typedef {{ at: number, value: number, element: Element }} Shift */
@@ -9,7 +9,7 @@ const LEAST = 3;
 
 /** `null` in a browser that does not report shifts. @param {import("../monitor.js").Scope} scope */
 export function layoutThrashing({ signal }) {
-  const watch = new Watch({ window: WINDOW, judge, needsFrames: true });
+  const watch = new Watch({ window: WINDOW, judge, recheck, needsFrames: true });
   const isSupported = observe("layout-shift", signal, ({ startTime, value, hadRecentInput, sources }) => {
     /** @type {(Node | null)[]} */
     const nodes = sources.map((/** @type {{ node: Node | null }} */ source) => source.node);
@@ -31,11 +31,14 @@ function mostMoved(run, last) {
 
 /** @param {Shift[]} shifts */
 function judge(shifts) {
-  return bursts(shifts, { span: WINDOW, least: LEAST }).map(({ run, last }) => {
-    const selector = selectorOf(mostMoved(run, last));
+  return bursts(shifts, { span: WINDOW, least: LEAST }).map(({ run, last, times }) => {
+    const moved = mostMoved(run, last);
+    const selector = selectorOf(moved);
     const total = run.reduce((sum, { value }) => sum + value, 0);
     return {
       at: last.at,
+      times,
+      anchor: { advice: `Bring ${selector} into view`, selector, text: gist(moved.textContent) },
       severity: /** @type {const} */ ("warning"),
       title: `The layout shifted ${run.length} times in half a second`,
       description: `${selector} moved with no input to explain it.`,
@@ -47,4 +50,17 @@ function judge(shifts) {
       },
     };
   });
+}
+
+/** @param {import("../monitor.js").Question} question @param {Shift[]} shifts @returns {import("../monitor.js").Proof} */
+function recheck({ anchor: { selector, text } }, shifts) {
+  // On a busy computer the same shifts come too far apart to make a burst.
+  if (shifts.filter(({ element }) => element.matches(selector ?? "body")).length >= LEAST) return { subject: "faulty" };
+  // Only what is in view can shift.
+  const inPlace = [...document.querySelectorAll(selector ?? "body")];
+  const isInView = (/** @type {Element} */ element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return isDrawn(element) && bottom >= 0 && top < innerHeight;
+  };
+  return { subject: inPlace.some(isInView) || (text && elementsWithText(text).some(isInView)) ? "clean" : "absent" };
 }

@@ -1,6 +1,7 @@
 import { observe } from "../page/hooks.js";
 import { figure, round, shortUrl, unstamped } from "../page/util.js";
 import { Watch, bursts } from "../page/watch.js";
+import { isSameView, viewAnchor } from "../proof/setting.js";
 
 /**
  * @typedef {{ sourceURL: string, sourceFunctionName: string, duration: number }} Script
@@ -12,7 +13,7 @@ const LEAST = 4;
 
 /** `watch` is `null` in a browser that does not report long frames. @param {import("../monitor.js").Scope} scope */
 export function longTasks({ hubOrigin, signal }) {
-  const watch = new Watch({ window: WINDOW, judge, needsFrames: true });
+  const watch = new Watch({ window: WINDOW, judge, recheck, needsFrames: true });
   const isSupported = observe("long-animation-frame", signal, ({ startTime, duration, blockingDuration, scripts }) => {
     /** @type {Script | undefined} */
     const longest = scripts.toSorted((/** @type {Script} */ a, /** @type {Script} */ b) => b.duration - a.duration)[0];
@@ -36,16 +37,29 @@ export function longTasks({ hubOrigin, signal }) {
 
 /** @param {Frame[]} frames */
 function judge(frames) {
-  return bursts(frames, { span: WINDOW, least: LEAST, key: ({ script }) => script.sourceURL }).map(({ run, last }) => {
-    const { sourceURL, sourceFunctionName: functionName } = last.script;
-    const totalBlockingMs = Math.round(run.reduce((sum, frame) => sum + frame.blockingDuration, 0));
-    return {
-      at: last.at,
-      subject: sourceURL,
-      severity: /** @type {const} */ ("warning"),
-      title: `${shortUrl(sourceURL)} held up ${run.length} frames`,
-      description: `It kept the page from answering input for ${figure(totalBlockingMs)} ms within 30 s.`,
-      evidence: { sourceURL, functionName, longFrameCount: run.length, totalBlockingMs },
-    };
-  });
+  return bursts(frames, { span: WINDOW, least: LEAST, key: ({ script }) => script.sourceURL }).map(
+    ({ run, last, times }) => {
+      const { sourceURL, sourceFunctionName: functionName } = last.script;
+      const totalBlockingMs = Math.round(run.reduce((sum, frame) => sum + frame.blockingDuration, 0));
+      return {
+        at: last.at,
+        times,
+        anchor: viewAnchor(),
+        subject: sourceURL,
+        severity: /** @type {const} */ ("warning"),
+        title: `${shortUrl(sourceURL)} held up ${run.length} frames`,
+        description: `It kept the page from answering input for ${figure(totalBlockingMs)} ms within 30 s.`,
+        evidence: { sourceURL, functionName, longFrameCount: run.length, totalBlockingMs },
+      };
+    },
+  );
+}
+
+/** @param {import("../monitor.js").Question} question @param {Frame[]} frames @returns {import("../monitor.js").Proof} */
+function recheck({ evidence, anchor, to }, frames) {
+  const repeated = frames.filter(({ at }) => at <= to + WINDOW);
+  // The work may only have moved to another file.
+  const isFaulty = judge(repeated).some((finding) => finding.evidence.functionName === (evidence.functionName || null));
+  const cost = repeated.reduce((sum, frame) => sum + frame.blockingDuration, 0);
+  return { subject: isFaulty ? "faulty" : isSameView(anchor) ? "clean" : "absent", cost };
 }

@@ -6,8 +6,11 @@ const CHECKS = [
   ["favicon", "link[rel~=icon i]", "No favicon", "Its tab and its bookmarks get a blank icon."],
 ];
 
+/** The subject is the document, which is always there. @type {import("../page/audits.js").Audit} */
+export const webEssentials = { find, recheck: () => ({ subject: "clean" }) };
+
 /** @returns {import("../monitor.js").Finding[]} */
-export function webEssentials() {
+function find() {
   return CHECKS.filter(([, selector]) => !document.querySelector(selector)).map(([check, , title, description]) => ({
     subject: check,
     severity: check === "favicon" ? "info" : "warning",

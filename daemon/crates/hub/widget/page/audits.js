@@ -1,50 +1,62 @@
 // Runs the detectors that read the page as it is, no more often than its changes and their own cost allow.
-/** @import { Finding } from "../monitor.js" */
-import { epoch } from "./util.js";
+/** @import { Finding, Reading } from "../monitor.js" */
+import { onHotUpdate } from "./hooks.js";
+import { currentPage } from "./util.js";
+
+/** @typedef {{ find: () => Finding[], recheck: Reading["recheck"], isOfDownloads?: boolean }} Audit */
 
 /** Some changes, such as an edit through the CSSOM, raise no event. */
 const AT_LEAST_EVERY = 10_000;
 /** An audit rests this many times as long as it ran, so that it takes about 0.2% of the main thread at most. */
 const REST = 500;
 const LONGEST_REST = 30_000;
+/** The rest after a change, while someone waits for the result. */
+const WATCHED_REST = 10;
 
 export class Audits {
   #startedAt = performance.now();
   #changedAt = 0;
+  #editedAt = 0;
+  #page = currentPage();
   // It stops at the first change, so a page that animates pays for one record between two looks.
   #observer = new MutationObserver(() => this.#noteChange());
   #audits;
 
-  /** @param {Record<string, () => Finding[]>} audits @param {AbortSignal} signal */
+  /** @param {Record<string, Audit>} audits @param {AbortSignal} signal */
   constructor(audits, signal) {
-    this.#audits = Object.entries(audits).map(([detector, run]) => {
-      return { detector, run, at: -Infinity, cost: 0, findings: /** @type {Finding[]} */ ([]) };
+    this.#audits = Object.entries(audits).map(([detector, audit]) => {
+      return { detector, ...audit, at: -Infinity, cost: 0, findings: /** @type {Finding[]} */ ([]) };
     });
     for (const type of ["load", "transitionend", "animationend"]) {
       document.addEventListener(type, () => this.#noteChange(), { capture: true, signal });
     }
     addEventListener("resize", () => this.#noteChange(), { signal });
+    onHotUpdate(signal, () => (this.#editedAt = performance.now()));
     signal.addEventListener("abort", () => this.#observer.disconnect());
   }
 
-  /** @param {{ isUrgent: boolean, hasMoved: boolean }} reasons */
-  read({ isUrgent, hasMoved }) {
+  /** @param {{ isWatched: boolean, awaited: string[] }} attention The detectors in `awaited` owe a verdict. @returns {Reading[]} */
+  read({ isWatched, awaited }) {
     const everything = { subtree: true, childList: true, attributes: true, characterData: true };
     this.#observer.observe(document.documentElement, everything);
+    const hasMoved = this.#page !== currentPage();
+    this.#page = currentPage();
     return this.#audits.map((audit) => {
       const now = performance.now();
-      const isOutdated = this.#changedAt > audit.at || now - audit.at >= AT_LEAST_EVERY;
-      const hasRested = now - audit.at >= Math.min(audit.cost * REST, LONGEST_REST);
-      if (hasMoved || isUrgent || (isOutdated && hasRested) || !this.#isSettled(audit.at)) {
-        Object.assign(audit, { findings: audit.run(), at: now, cost: performance.now() - now });
+      const [age, hasChanged] = [now - audit.at, this.#changedAt > audit.at];
+      const isWanted = awaited.includes(audit.detector) || (isWatched && hasChanged);
+      const isDue = isWanted
+        ? age >= audit.cost * WATCHED_REST
+        : (hasChanged || age >= AT_LEAST_EVERY) && age >= Math.min(audit.cost * REST, LONGEST_REST);
+      if (isDue || hasMoved || this.#editedAt > audit.at || !this.#isSettled(audit.at)) {
+        const findings = audit.find();
+        // One slow run may only mean that the computer was busy.
+        Object.assign(audit, { findings, at: now, cost: Math.min(performance.now() - now, audit.cost * 3 + 1) });
       }
-      return {
-        detector: audit.detector,
-        findings: audit.findings.map((finding) => ({ ...finding, at: audit.at })),
-        observingSince: epoch(this.#startedAt),
-        settledAt: this.#isSettled(audit.at) ? epoch(audit.at) : null,
-        evaluatedAt: epoch(audit.at),
-      };
+      const { detector, at, recheck, isOfDownloads } = audit;
+      const findings = audit.findings.map((finding) => ({ at, isDownload: isOfDownloads, ...finding }));
+      const kind = isOfDownloads ? "download" : "audit";
+      return { detector, kind, findings, at, window: 0, isSettled: this.#isSettled(at), recheck };
     });
   }
 

@@ -1,12 +1,13 @@
 // The files that the page has loaded, and their sizes.
 import { observe } from "./hooks.js";
+import { recallList, remember } from "./storage.js";
 import { round, unstamped } from "./util.js";
 
-/** @typedef {{ url: string, type: string, transferSizeKB: number, initiator: string }} Resource */
+/** @typedef {{ url: string, type: string, transferSizeKB: number, initiator: string, at: number }} Resource */
 
 export const LARGE_KB = 500;
 const MAX_RESOURCES = 10_000;
-const STORAGE_KEY = "wensity-devtools:sizes:1";
+const STORAGE_KEY = "sizes:1";
 /** @type {[string, RegExp][]} */
 const TYPES = [
   ["css", /\.(css|s[ac]ss|less)$/i],
@@ -19,12 +20,13 @@ export class Resources {
   /** @type {Map<string, Resource>} */
   #byUrl = new Map();
   /** A file that the server says is unchanged comes with no size, which a reload must not mistake for a fix. */
-  #sizes = recall();
+  #sizes = recallSizes();
 
   /** @param {import("../monitor.js").Scope} scope */
   constructor({ hubOrigin, signal }) {
-    observe("resource", signal, (entry) => entry.name.startsWith(`${hubOrigin}/`) || this.#add(entry));
-    addEventListener("pagehide", () => remember(this.all()), { signal });
+    const isTheWidgets = (/** @type {string} */ url) => url.startsWith(`${hubOrigin}/`) || /\.map($|\?)/.test(url);
+    observe("resource", signal, (entry) => isTheWidgets(entry.name) || this.#add(entry));
+    addEventListener("pagehide", () => rememberSizes(this.all()), { signal });
   }
 
   all() {
@@ -47,17 +49,17 @@ export class Resources {
       largeResources: all
         .filter(({ transferSizeKB }) => transferSizeKB >= LARGE_KB)
         .slice(0, 20)
-        .map(({ initiator: _initiator, ...resource }) => resource),
+        .map(({ url, type, transferSizeKB }) => ({ url, type, transferSizeKB })),
     };
   }
 
   /** The body's size, not the bytes on the wire, so that a cached file weighs the same. @param {PerformanceResourceTiming} entry */
-  #add({ name, encodedBodySize, initiatorType: initiator }) {
+  #add({ name, encodedBodySize, initiatorType: initiator, startTime: at }) {
     const url = unstamped(name);
     const known = this.#byUrl.get(url);
     if (!known && this.#byUrl.size >= MAX_RESOURCES) return;
     const transferSizeKB = round(encodedBodySize / 1024) || (known?.transferSizeKB ?? this.#sizes.get(url) ?? 0);
-    this.#byUrl.set(url, { url, type: typeOf(url, initiator), transferSizeKB, initiator });
+    this.#byUrl.set(url, { url, type: typeOf(url, initiator), transferSizeKB, initiator, at });
   }
 }
 
@@ -69,24 +71,20 @@ function typeOf(url, initiator) {
 }
 
 /** @returns {Map<string, number>} */
-function recall() {
-  try {
-    return new Map(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]"));
-  } catch {
-    return new Map();
-  }
+function recallSizes() {
+  return new Map(
+    recallList("localStorage", STORAGE_KEY)
+      .filter(Array.isArray)
+      .map(([url, size]) => [url, size]),
+  );
 }
 
 /** @param {Resource[]} resources */
-function remember(resources) {
-  const sizes = recall();
+function rememberSizes(resources) {
+  const sizes = recallSizes();
   for (const { url, transferSizeKB } of resources) {
     sizes.delete(url);
     if (transferSizeKB >= 10) sizes.set(url, transferSizeKB);
   }
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify([...sizes].slice(-200)));
-  } catch {
-    // Storage is off or full: unchanged files will weigh nothing after the reload.
-  }
+  remember("localStorage", STORAGE_KEY, [...sizes].slice(-200));
 }

@@ -3,7 +3,7 @@
 /**
  * Strings become text nodes. Nothing in the widget parses markup, so text from the page stays text.
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, string | boolean | (() => unknown)>} attributes @param {Child[]} children
+ * @param {Tag} tag @param {Record<string, string | boolean | ((event: any) => unknown)>} attributes @param {Child[]} children
  */
 export function h(tag, attributes, ...children) {
   const element = document.createElement(tag);

@@ -1,6 +1,6 @@
 // The parts of the panel around the issues: the agent, the vitals and the impact.
 /** @import { Hub, Impact } from "../hub.js" */
-import { figure } from "../page/util.js";
+import { counted, figure } from "../page/util.js";
 import { h } from "./dom.js";
 
 /** @param {Hub} hub @returns {{ tone: string, label: string, advice?: string, conflict?: boolean }} */
@@ -50,9 +50,9 @@ export function drawVitals(vitals) {
 export function drawImpact(impact) {
   if (!impact?.verifiedFixes) return [h("p", {}, "Verified fixes and their savings will show here.")];
   const { verifiedFixes: fixes, regressionsCaught: regressions, metrics } = impact;
-  const caught = regressions > 0 ? `, ${regressions} ${regressions === 1 ? "regression" : "regressions"} caught` : "";
+  const caught = regressions > 0 ? `, ${counted(regressions, "regression")} caught` : "";
   return [
-    h("strong", {}, `${fixes} verified ${fixes === 1 ? "fix" : "fixes"}${caught}`),
+    h("strong", {}, `${counted(fixes, "verified fix", "verified fixes")}${caught}`),
     ...metrics.map(({ value, label, scope }) => h("p", {}, `${figure(value)} ${label} ${scope}`)),
   ];
 }
