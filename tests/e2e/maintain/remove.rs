@@ -22,9 +22,10 @@ fn add_then_remove_gives_the_sources_back_and_names_the_unused_packages() {
       - src/lib/utils.ts
       - src/components/wensity/dialog.tsx
       - src/components/wensity/field.tsx
+      - src/components/wensity/form.tsx
       - src/components/wensity/input.tsx
       - src/components/wensity/label.tsx
-      ~ src/index.css                       118 pieces removed
+      ~ src/index.css                       158 pieces removed
 
     Removed @starter/dialog, @starter/field in [TIME]
     --- stderr

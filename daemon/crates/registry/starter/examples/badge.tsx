@@ -2,7 +2,7 @@ import { Badge } from "@/components/wensity/badge";
 
 export function BadgeExample() {
   return (
-    <div className="flex gap-2">
+    <div className="flex flex-wrap gap-2">
       <Badge>Draft</Badge>
       <Badge variant="success" dot>
         Live

@@ -2,7 +2,7 @@ import { Button } from "@/components/wensity/button";
 
 export function ButtonExample() {
   return (
-    <div className="flex gap-2">
+    <div className="flex flex-wrap gap-2">
       <Button type="submit">Save changes</Button>
       <Button variant="outline">Cancel</Button>
     </div>

@@ -54,7 +54,7 @@ export function Alert({ variant = "info", title, className, children, ...props }
       >
         <path d={icon} />
       </svg>
-      <div className="grid min-w-0 gap-0.5 text-foreground">
+      <div className="grid min-w-0 grid-cols-1 gap-0.5 wrap-anywhere text-foreground">
         {title && <div className="font-medium">{title}</div>}
         {children && <div className={cn(title && "text-muted-foreground")}>{children}</div>}
       </div>

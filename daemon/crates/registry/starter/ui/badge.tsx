@@ -1,4 +1,4 @@
-import type { ComponentProps } from "react";
+import { Children, type ComponentProps } from "react";
 
 import { cn } from "@/lib/utils";
 
@@ -22,16 +22,19 @@ const variants = {
 
 /** A short status, count or category. */
 export function Badge({ variant = "neutral", dot = false, className, children, ...props }: BadgeProps) {
+  // A word that fits no phone may break anywhere. Any other stays whole, even in a tight row.
+  const hasLongWord = /\S{20}/.test(Children.toArray(children).join(" "));
   return (
     <span
       className={cn(
-        "inline-flex w-fit shrink-0 items-center gap-1.5 rounded-full border px-2.5 py-0.5 text-xs font-medium whitespace-nowrap",
+        "inline-flex w-fit max-w-full shrink-0 items-center gap-1.5 rounded-xl border px-2.5 py-0.5 text-xs font-medium *:min-w-0",
+        hasLongWord ? "wrap-anywhere" : "wrap-break-word",
         variants[variant],
         className,
       )}
       {...props}
     >
-      {dot && <span aria-hidden className="size-1.5 rounded-full bg-current" />}
+      {dot && <span aria-hidden className="size-1.5 shrink-0 rounded-full bg-current" />}
       {children}
     </span>
   );

@@ -1,27 +1,32 @@
 import { Button as BaseButton } from "@base-ui/react/button";
 import { cva } from "class-variance-authority";
-import { forwardRef } from "react";
+import { Children, forwardRef } from "react";
 
 import { cn } from "@/lib/utils";
 
 /** The button's classes, for a link that should look like one. */
 export const buttonVariants = cva(
   [
-    "inline-flex shrink-0 cursor-pointer items-center justify-center gap-2 rounded-(--radius) border border-transparent",
-    "text-sm font-medium whitespace-nowrap select-none motion-safe:transition motion-safe:active:translate-y-px",
+    "inline-flex max-w-full shrink-0 cursor-pointer items-center justify-center gap-2 rounded-(--radius) border",
+    "text-center text-sm font-medium wrap-break-word select-none motion-safe:transition motion-safe:active:translate-y-px",
     "outline-offset-2 outline-ring focus-visible:outline-2 data-disabled:pointer-events-none data-disabled:opacity-55",
-    "[&_svg]:size-4 [&_svg]:shrink-0",
+    "*:min-w-0 [&_svg]:size-4 [&_svg]:shrink-0",
   ],
   {
     variants: {
       variant: {
-        primary: "bg-primary text-primary-foreground shadow-xs hover:bg-primary/90",
-        secondary: "bg-secondary text-secondary-foreground hover:bg-secondary/70",
+        primary: "border-transparent bg-primary text-primary-foreground shadow-xs hover:bg-primary/90",
+        secondary: "border-transparent bg-secondary text-secondary-foreground hover:bg-secondary/70",
         outline: "border-border text-foreground shadow-xs hover:bg-accent hover:text-accent-foreground",
-        ghost: "text-foreground hover:bg-accent hover:text-accent-foreground",
-        destructive: "bg-destructive text-destructive-foreground shadow-xs hover:bg-destructive/90",
+        ghost: "border-transparent text-foreground hover:bg-accent hover:text-accent-foreground",
+        destructive: "border-transparent bg-destructive text-destructive-foreground shadow-xs hover:bg-destructive/90",
       },
-      size: { sm: "h-8 px-3", md: "h-9 px-4", lg: "h-11 px-5 text-base", icon: "size-9" },
+      size: {
+        sm: "h-fit min-h-8 px-3 py-1",
+        md: "h-fit min-h-9 px-4 py-1.5",
+        lg: "h-fit min-h-11 px-5 py-2 text-base",
+        icon: "size-9",
+      },
     },
     defaultVariants: { variant: "primary", size: "md" },
   },
@@ -56,6 +61,9 @@ export const Button = forwardRef<HTMLButtonElement, ButtonProps>(function Button
   },
   ref,
 ) {
+  // A word that fits no phone may break anywhere. Any other stays whole, even in a tight row.
+  const hasLongWord = /\S{20}/.test(Children.toArray(children).join(" "));
+  const hasOwnHeight = /(^|[\s:])(h|size)-/.test(className ?? "");
   return (
     <BaseButton
       ref={ref}
@@ -63,7 +71,12 @@ export const Button = forwardRef<HTMLButtonElement, ButtonProps>(function Button
       disabled={disabled || loading}
       focusableWhenDisabled={loading}
       aria-busy={loading || undefined}
-      className={cn(buttonVariants({ variant, size }), className)}
+      className={cn(
+        buttonVariants({ variant, size }),
+        hasLongWord && "wrap-anywhere",
+        hasOwnHeight && "min-h-0 py-0",
+        className,
+      )}
       {...props}
     >
       {loading && (

@@ -2,6 +2,7 @@
 
 import { Checkbox as BaseCheckbox } from "@base-ui/react/checkbox";
 
+import { useResettable } from "@/components/wensity/form";
 import { cn } from "@/lib/utils";
 
 export interface CheckboxProps extends Omit<BaseCheckbox.Root.Props, "className" | "children"> {
@@ -22,9 +23,25 @@ export interface CheckboxProps extends Omit<BaseCheckbox.Root.Props, "className"
 }
 
 /** A yes or no that is submitted with a form. */
-export function Checkbox({ indeterminate = false, className, ...props }: CheckboxProps) {
+export function Checkbox({
+  checked,
+  defaultChecked = false,
+  onCheckedChange,
+  indeterminate = false,
+  inputRef,
+  className,
+  ...props
+}: CheckboxProps) {
+  const [ownChecked, setOwnChecked, ownInputRef] = useResettable(defaultChecked, inputRef);
+  const change: BaseCheckbox.Root.Props["onCheckedChange"] = onCheckedChange;
   return (
     <BaseCheckbox.Root
+      checked={checked ?? ownChecked}
+      onCheckedChange={(next, details) => {
+        change?.(next, details);
+        if (!details.isCanceled) setOwnChecked(next);
+      }}
+      inputRef={ownInputRef}
       indeterminate={indeterminate}
       className={cn(
         "relative inline-flex size-4.5 shrink-0 cursor-pointer items-center justify-center rounded-[calc(var(--radius)*0.6)]",

@@ -1,7 +1,7 @@
 "use client";
 
 import { Dialog as BaseDialog } from "@base-ui/react/dialog";
-import type { ComponentProps } from "react";
+import { useRef, type ComponentProps } from "react";
 
 import { Button } from "@/components/wensity/button";
 import { cn } from "@/lib/utils";
@@ -44,14 +44,22 @@ export function DialogContent({
   children,
   ...props
 }: DialogContentProps) {
+  const viewport = useRef<HTMLDivElement>(null);
+  // Focusing the first control would scroll a tall dialog past its title, or open a phone's keyboard.
+  const initialFocus = (openedBy: string) => {
+    const { scrollHeight = 0, clientHeight = 0 } = viewport.current ?? {};
+    const startsAtTitle = scrollHeight > clientHeight || openedBy === "touch";
+    return startsAtTitle ? viewport.current?.querySelector<HTMLElement>("[role=dialog]") : true;
+  };
   return (
     <BaseDialog.Portal>
       <BaseDialog.Backdrop className="fixed inset-0 z-50 bg-black/50 data-ending-style:opacity-0 data-starting-style:opacity-0 motion-safe:transition-opacity" />
-      <BaseDialog.Viewport className="fixed inset-0 z-50 flex overflow-y-auto p-4">
+      <BaseDialog.Viewport ref={viewport} className="fixed inset-0 z-50 flex overflow-y-auto p-4">
         <BaseDialog.Popup
+          initialFocus={initialFocus}
           className={cn(
-            "relative m-auto grid w-full gap-4 rounded-[calc(var(--radius)*1.5)] border border-border bg-popover p-6",
-            "text-popover-foreground shadow-xl outline-none motion-safe:transition",
+            "relative m-auto grid w-full min-w-0 grid-cols-1 gap-4 rounded-[calc(var(--radius)*1.5)] border border-border bg-popover p-6",
+            "wrap-break-word text-popover-foreground shadow-xl outline-none motion-safe:transition",
             "data-ending-style:scale-97 data-ending-style:opacity-0 data-starting-style:scale-97 data-starting-style:opacity-0",
             widths[size],
             className,
@@ -89,7 +97,9 @@ export function DialogDescription({ className, ...props }: BaseDialog.Descriptio
 
 /** A row of actions, stacked on a narrow screen. Put the main action last. */
 export function DialogFooter({ className, ...props }: ComponentProps<"div">) {
-  return <div className={cn("mt-2 flex flex-col gap-2 sm:flex-row sm:justify-end", className)} {...props} />;
+  return (
+    <div className={cn("mt-2 flex flex-col gap-2 sm:flex-row sm:flex-wrap sm:justify-end", className)} {...props} />
+  );
 }
 
 /** Closes the dialog. Give it a look with `render={<Button />}`. */

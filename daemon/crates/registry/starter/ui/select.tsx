@@ -3,6 +3,7 @@
 import { Select as BaseSelect } from "@base-ui/react/select";
 import type { ReactNode } from "react";
 
+import { useResettable } from "@/components/wensity/form";
 import { cn } from "@/lib/utils";
 
 export interface SelectOption {
@@ -43,32 +44,40 @@ export function Select({
   onValueChange,
   placeholder = "Select…",
   name,
+  form,
   required = false,
   disabled = false,
   className,
   ...props
 }: SelectProps) {
+  const [ownValue, setOwnValue, inputRef] = useResettable(defaultValue ?? null);
+  const hasOwnHeight = /(^|[\s:])h-/.test(className ?? "");
   return (
     <BaseSelect.Root
       items={options}
-      value={value}
-      defaultValue={defaultValue}
-      onValueChange={(next) => next !== null && onValueChange?.(next)}
+      value={value === undefined ? ownValue : value}
+      onValueChange={(next) => {
+        setOwnValue(next);
+        if (next !== null) onValueChange?.(next);
+      }}
+      inputRef={inputRef}
       name={name}
+      form={form}
       required={required}
       disabled={disabled}
     >
       <BaseSelect.Trigger
         className={cn(
-          "flex h-9 w-full min-w-0 cursor-pointer items-center justify-between gap-2 rounded-(--radius) border border-input",
+          "flex h-fit w-full min-w-0 cursor-pointer items-center justify-between gap-2 rounded-(--radius) border border-input",
           "bg-background px-3 text-start text-base text-foreground select-none data-placeholder:text-muted-foreground sm:text-sm",
           "-outline-offset-1 outline-ring focus-visible:outline-2 aria-invalid:border-destructive aria-invalid:outline-destructive",
           "data-disabled:cursor-not-allowed data-disabled:bg-muted data-disabled:opacity-55",
+          !hasOwnHeight && "min-h-9 py-1",
           className,
         )}
         {...props}
       >
-        <BaseSelect.Value placeholder={placeholder} className="truncate" />
+        <BaseSelect.Value placeholder={placeholder} className="min-w-0 wrap-anywhere" />
         <BaseSelect.Icon className="text-muted-foreground">
           <Glyph path="m5 6 3-3 3 3M5 10l3 3 3-3" />
         </BaseSelect.Icon>
@@ -78,7 +87,7 @@ export function Select({
           <BaseSelect.Popup
             className={cn(
               "max-h-[min(20rem,var(--available-height))] min-w-(--anchor-width) origin-(--transform-origin) overflow-y-auto",
-              "rounded-(--radius) border border-border bg-popover p-1 text-popover-foreground shadow-lg outline-none",
+              "max-w-(--available-width) rounded-(--radius) border border-border bg-popover p-1 text-popover-foreground shadow-lg outline-none",
               "data-ending-style:opacity-0 data-starting-style:scale-98 data-starting-style:opacity-0 motion-safe:transition",
             )}
           >
@@ -89,12 +98,12 @@ export function Select({
                 disabled={option.disabled}
                 className={cn(
                   "flex cursor-pointer items-center justify-between gap-4 rounded-[calc(var(--radius)*0.6)] px-2 py-1.5 text-sm select-none",
-                  "data-highlighted:outline-hidden data-highlighted:bg-accent data-highlighted:text-accent-foreground",
+                  "data-highlighted:outline-hidden data-highlighted:bg-primary data-highlighted:text-primary-foreground",
                   "data-disabled:cursor-not-allowed data-disabled:opacity-55",
                 )}
               >
-                <BaseSelect.ItemText>{option.label}</BaseSelect.ItemText>
-                <BaseSelect.ItemIndicator className="text-primary">
+                <BaseSelect.ItemText className="min-w-0 wrap-anywhere">{option.label}</BaseSelect.ItemText>
+                <BaseSelect.ItemIndicator>
                   <Glyph path="m3.5 8.5 3 3 6-7" />
                 </BaseSelect.ItemIndicator>
               </BaseSelect.Item>

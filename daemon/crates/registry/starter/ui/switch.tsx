@@ -2,6 +2,7 @@
 
 import { Switch as BaseSwitch } from "@base-ui/react/switch";
 
+import { useResettable } from "@/components/wensity/form";
 import { cn } from "@/lib/utils";
 
 export interface SwitchProps extends Omit<BaseSwitch.Root.Props, "className" | "children"> {
@@ -20,9 +21,24 @@ export interface SwitchProps extends Omit<BaseSwitch.Root.Props, "className" | "
 }
 
 /** Turns a setting on or off, with effect at once. */
-export function Switch({ className, ...props }: SwitchProps) {
+export function Switch({
+  checked,
+  defaultChecked = false,
+  onCheckedChange,
+  inputRef,
+  className,
+  ...props
+}: SwitchProps) {
+  const [ownChecked, setOwnChecked, ownInputRef] = useResettable(defaultChecked, inputRef);
+  const change: BaseSwitch.Root.Props["onCheckedChange"] = onCheckedChange;
   return (
     <BaseSwitch.Root
+      checked={checked ?? ownChecked}
+      onCheckedChange={(next, details) => {
+        change?.(next, details);
+        if (!details.isCanceled) setOwnChecked(next);
+      }}
+      inputRef={ownInputRef}
       className={cn(
         "relative inline-flex h-5 w-9 shrink-0 cursor-pointer items-center rounded-full border border-transparent bg-input p-px",
         "after:absolute after:-inset-1 data-checked:bg-primary motion-safe:transition-colors",

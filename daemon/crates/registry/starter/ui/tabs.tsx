@@ -17,7 +17,7 @@ export interface TabsProps extends Omit<BaseTabs.Root.Props, "className" | "orie
 
 /** Shows one of several panels at a time. */
 export function Tabs({ className, ...props }: TabsProps) {
-  return <BaseTabs.Root className={cn("grid gap-4", className)} {...props} />;
+  return <BaseTabs.Root className={cn("grid grid-cols-1 gap-4", className)} {...props} />;
 }
 
 export interface TabsListProps extends Omit<BaseTabs.List.Props, "className"> {
@@ -50,12 +50,14 @@ export interface TabsTriggerProps extends Omit<BaseTabs.Tab.Props, "className"> 
 
 /** One tab. */
 export function TabsTrigger({ className, ...props }: TabsTriggerProps) {
+  const hasOwnHeight = /(^|[\s:])h-/.test(className ?? "");
   return (
     <BaseTabs.Tab
       className={cn(
-        "inline-flex h-10 cursor-pointer items-center gap-2 rounded-(--radius) px-3 text-sm font-medium whitespace-nowrap select-none",
-        "text-muted-foreground hover:text-foreground data-active:text-foreground motion-safe:transition-colors",
+        "inline-flex max-w-full shrink-0 cursor-pointer items-center gap-2 rounded-(--radius) px-3 text-sm",
+        "font-medium wrap-anywhere select-none text-muted-foreground hover:text-foreground data-active:text-foreground motion-safe:transition-colors",
         "-outline-offset-2 outline-ring focus-visible:outline-2 data-disabled:pointer-events-none data-disabled:opacity-55",
+        !hasOwnHeight && "min-h-10 py-1.5",
         className,
       )}
       {...props}
@@ -77,7 +79,10 @@ export function TabsContent({ keepMounted = false, className, ...props }: TabsCo
   return (
     <BaseTabs.Panel
       keepMounted={keepMounted}
-      className={cn("rounded-(--radius) text-sm outline-offset-4 outline-ring focus-visible:outline-2", className)}
+      className={cn(
+        "rounded-(--radius) text-sm wrap-break-word outline-offset-4 outline-ring focus-visible:outline-2",
+        className,
+      )}
       {...props}
     />
   );

@@ -27,7 +27,7 @@ export const Textarea = forwardRef<HTMLTextAreaElement, TextareaProps>(function 
       disabled={disabled}
       render={<textarea {...props} />}
       className={cn(
-        "block w-full min-w-0 rounded-(--radius) border border-input bg-background px-3 py-2 text-base text-foreground sm:text-sm",
+        "block w-full min-w-0 rounded-(--radius) border border-input bg-background px-3 py-2 text-base wrap-anywhere text-foreground sm:text-sm",
         "-outline-offset-1 outline-ring placeholder:text-muted-foreground focus-visible:outline-2",
         "disabled:cursor-not-allowed disabled:bg-muted disabled:opacity-55",
         "aria-invalid:border-destructive aria-invalid:outline-destructive",

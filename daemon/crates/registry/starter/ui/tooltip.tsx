@@ -28,7 +28,7 @@ export function Tooltip({ content, children, side = "top", delay = 400, classNam
           <BaseTooltip.Popup
             className={cn(
               "max-w-64 origin-(--transform-origin) rounded-[calc(var(--radius)*0.75)] border border-transparent bg-foreground px-2.5 py-1",
-              "text-xs font-medium text-background shadow-md data-instant:transition-none motion-safe:transition",
+              "text-xs font-medium wrap-anywhere text-background shadow-md data-instant:transition-none motion-safe:transition",
               "data-ending-style:opacity-0 data-starting-style:scale-95 data-starting-style:opacity-0",
               className,
             )}

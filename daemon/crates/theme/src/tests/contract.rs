@@ -15,7 +15,10 @@ fn the_starter_theme_passes_in_all_three() {
     for theme in Theme::ALL {
         let report = check(&sheet.tokens(theme).unwrap(), &[]);
         assert!(report.violations.is_empty(), "{theme}: {:#?}", report.violations);
-        assert_eq!((report.checked.len(), report.unchecked), (13, vec!["border".to_owned()]));
+        let is_decoration =
+            |name: &String| ["border", "chart-", "sidebar-ring"].iter().any(|it| name.contains(it));
+        assert_eq!(report.checked.len(), 16);
+        assert!(report.unchecked.iter().all(is_decoration), "{:?}", report.unchecked);
     }
 }
 

@@ -4,7 +4,8 @@ import { Links, Meta, Outlet, Scripts, ScrollRestoration } from "react-router";
 import "./app.css";
 
 // Runs before the first paint, so a dark screen never flashes white.
-const followSystemTheme = `document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches)`;
+const applyTheme = `document.documentElement.classList.toggle("dark",
+  localStorage.theme ? localStorage.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches)`;
 
 export function Layout({ children }: { children: ReactNode }) {
   return (
@@ -14,7 +15,7 @@ export function Layout({ children }: { children: ReactNode }) {
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <link rel="icon" href="/favicon.svg" />
         <title>My app</title>
-        <script dangerouslySetInnerHTML={{ __html: followSystemTheme }} />
+        <script dangerouslySetInnerHTML={{ __html: applyTheme }} />
         <Meta />
         <Links />
       </head>

@@ -18,7 +18,7 @@ export function App() {
         <Button size="lg" className="tabular-nums" onClick={() => setCount(count + 1)}>
           Pressed {count} {count === 1 ? "time" : "times"}
         </Button>
-        <Button size="lg" variant="outline" onClick={() => document.documentElement.classList.toggle("dark")}>
+        <Button size="lg" variant="outline" onClick={switchTheme}>
           Switch theme
         </Button>
       </div>
@@ -30,6 +30,11 @@ export function App() {
       </dl>
     </main>
   );
+}
+
+function switchTheme() {
+  const isDark = document.documentElement.classList.toggle("dark");
+  localStorage.setItem("theme", isDark ? "dark" : "light");
 }
 
 function Step({ title, code }: { title: string; code: string }) {

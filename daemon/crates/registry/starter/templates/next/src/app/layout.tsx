@@ -6,13 +6,14 @@ import "./globals.css";
 export const metadata: Metadata = { title: "My app" };
 
 // Runs before the first paint, so a dark screen never flashes white.
-const followSystemTheme = `document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches)`;
+const applyTheme = `document.documentElement.classList.toggle("dark",
+  localStorage.theme ? localStorage.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches)`;
 
 export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en" suppressHydrationWarning>
       <head>
-        <script dangerouslySetInnerHTML={{ __html: followSystemTheme }} />
+        <script dangerouslySetInnerHTML={{ __html: applyTheme }} />
       </head>
       <body className="bg-background text-foreground antialiased">{children}</body>
     </html>
