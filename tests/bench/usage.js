@@ -2,7 +2,7 @@
 // Usage: node tests/bench/usage.js COPY_OF_SHADCNS_R_FOLDER [STYLE…]
 // With DERIVED=1 the registry's demos are hidden, so that every usage comes from the source alone.
 import { build, preview } from "../node/node_modules/vite/dist/node/index.js";
-import { startBrowser } from "../node/support/hub.js";
+import { startBrowser } from "../node/support/browser.js";
 import { World } from "../node/support/world.js";
 import { withContext } from "./measure.js";
 import { styledApp } from "./styled-app.js";

@@ -35,7 +35,7 @@ fn a_new_style_adopts_first_and_names_the_calls_to_change() {
       ~ src/components/ui/button.tsx   of unknown version; its differences kept
       ~ components.json                `style` set
 
-    First adopted 1: 1 of unknown version.
+    Adopted on the way 1: 1 of unknown version.
 
     Changed 2 files in [TIME]
     --- stderr
@@ -43,7 +43,7 @@ fn a_new_style_adopts_first_and_names_the_calls_to_change() {
     warning: @acme was not searched: @acme has no index at `[ORIGIN]/acme/registry.json`
     warning: the version that `button` came from is unknown, so fixes from before today will not arrive; `wensity adopt --history URL` with the registry's git repository finds it
     error: the change is made, but the code does not compile yet
-      hint: the warnings say what mends it, and `wensity check` tells when all is well
+      hint: the warnings say what mends it, and `tsc --noEmit` tells when all is well
     ");
     assert_eq!(world.read(BUTTON_FILE), button("h-8 rounded-lg pl-4 uppercase"));
     assert_eq!(world.read("src/page.tsx"), page);
@@ -97,13 +97,13 @@ fn icons_change_in_the_users_code_too_and_the_rest_is_listed() {
       ~ src/page.tsx                 icons from tabler
       $ npm install @tabler/icons-react
 
-    First adopted 1: 1 of unknown version.
+    Adopted on the way 1: 1 of unknown version.
 
     Changed 3 files in [TIME]
     --- stderr
     warning: @acme was not searched: @acme has no index at `[ORIGIN]/acme/registry.json`
     warning: the version that `button` came from is unknown, so fixes from before today will not arrive; `wensity adopt --history URL` with the registry's git repository finds it
-    warning: `Rocket` of `lucide-react` could not be converted, in `src/page.tsx`; change it by hand
+    warning: these uses of `lucide-react` have no certain counterpart, so change them by hand: `Rocket` in `src/page.tsx`
     ");
     assert_snapshot!(world.read("src/page.tsx").replace("\r\n", "¶\n"), @r"
     import { Rocket } from 'lucide-react';¶
@@ -139,9 +139,20 @@ fn comments_in_imports_stay_and_so_does_an_icon_with_props_of_its_library() {
         export const Page = () => <Root><X /><Check size={12} /></Root>\nexport const more = import(\"lucide-react\")\n";
     world.write("src/page.tsx", page);
     let result = world.ok("migrate icons radix");
-    assert_snapshot!(result["warnings"].as_array().unwrap().last().unwrap().as_str().unwrap(), @"");
+    assert_snapshot!(result["warnings"].as_array().unwrap().last().unwrap().as_str().unwrap(), @r"these uses of `lucide-react` have no certain counterpart, so change them by hand: `Check` in `src/page.tsx`; the import in `src/page.tsx`");
     world.ok("migrate radix");
-    assert_snapshot!(world.read("src/page.tsx"), @"");
+    assert_snapshot!(world.read("src/page.tsx"), @r#"
+    import {
+      // closes
+      Check,
+    } from "lucide-react"
+    import { Tabs as TabsPrimitive } from "radix-ui"
+    import { Cross2Icon } from "@radix-ui/react-icons"
+    // the frame
+
+    export const Page = () => <TabsPrimitive.Root><Cross2Icon /><Check size={12} /></TabsPrimitive.Root>
+    export const more = import("lucide-react")
+    "#);
 }
 
 #[test]
@@ -164,7 +175,7 @@ fn radix_is_one_package_afterwards() {
       ~ src/own.tsx                  imports from `radix-ui`
       $ npm install radix-ui
 
-    First adopted 1: 1 of unknown version.
+    Adopted on the way 1: 1 of unknown version.
 
     Changed 2 files in [TIME]
     --- stderr
@@ -194,7 +205,7 @@ fn rtl_mirrors_the_components_once() {
       ~ components.json                `rtl` set
       ~ src/components/ui/chip.tsx     classes for both directions
 
-    First adopted 1: 1 of unknown version.
+    Adopted on the way 1: 1 of unknown version.
 
     Changed 3 files in [TIME]
     --- stderr
@@ -223,13 +234,13 @@ fn cn_replaces_the_usual_helper_and_keeps_a_changed_one() {
       ~ src/own.ts         imports from `cn`
       $ npm install cn
 
-    First adopted 1: 1 of unknown version.
+    Adopted on the way 1: 1 of unknown version.
 
     Changed 2 files in [TIME]
     --- stderr
     warning: @acme was not searched: @acme has no index at `[ORIGIN]/acme/registry.json`
     warning: the version that `button` came from is unknown, so fixes from before today will not arrive; `wensity adopt --history URL` with the registry's git repository finds it
-    warning: `extendTailwindMerge` of `tailwind-merge` could not be converted, in `src/own.ts`; change it by hand
+    warning: these uses of `tailwind-merge` have no certain counterpart, so change them by hand: `extendTailwindMerge` in `src/own.ts`
     ");
     assert_snapshot!(world.read("src/lib/utils.ts") + &world.read("src/own.ts"), @r#"
     export { cn } from "cn"
@@ -247,7 +258,7 @@ fn a_project_that_cannot_take_a_migration_is_told_why() {
     --- stdout
     --- stderr
     error: this needs shadcn's `components.json`, which the project lacks
-      hint: `wensity init --preset nova` sets the project up for shadcn
+      hint: `wensity init --preset nova` sets the project up for shadcn; in a workspace, name the app with `--cwd`
     ");
     let world = old_app();
     world.write("package.json", world.read("package.json").replace("^4.1.0", "^3.4.0"));

@@ -29,6 +29,7 @@ fn init_sets_an_app_up_and_bare_names_then_mean_shadcn() {
     Set up the project with @shadcn/preset:radix:nova:rtl:pointer in [TIME]
 
     --- stderr
+    warning: Vite's config does not run Tailwind, so nothing will be styled; add the plugin `@tailwindcss/vite` to it
     ");
     assert_snapshot!(init_requests(&world), @r"/init?base=radix&menuColor=default&menuAccent=subtle&radius=default&font=geist&iconLibrary=lucide&theme=neutral&baseColor=neutral&style=nova&rtl=true&pointer=true");
     assert_snapshot!("files_after_init", world.read("components.json") + &world.read(STYLESHEET));
@@ -91,11 +92,11 @@ fn an_unknown_name_or_a_damaged_code_changes_nothing() {
       hint: choose from nova, vega, maia, lyra, mira, luma, sera, rhea, or copy the code or the URL from shadcn's preset builder
     error: that is a code of Wensity's own preset builder, whose format is not public, so it cannot be read
       hint: choose from nova, vega, maia, lyra, mira, luma, sera, rhea, or copy the code or the URL from shadcn's preset builder
-    error: `nva` is no style
+    error: there is no style `nva`
       hint: choose from nova, vega, maia, lyra, mira, luma, sera, rhea, new-york and default; `base-`, `radix-` or `aria-` in front, as in `base-nova`, also changes the library
-    error: `feather` is no icon library
+    error: there is no icon library `feather`
       hint: choose from lucide, tabler, hugeicons, phosphor, remixicon, radix
-    error: `pink` is no base colour
+    error: there is no base colour `pink`
       hint: choose from neutral, stone, zinc, gray, slate, mauve, olive, mist, taupe
     error: no style was named
       hint: choose from nova, vega, maia, lyra, mira, luma, sera, rhea, new-york and default; `base-`, `radix-` or `aria-` in front, as in `base-nova`, also changes the library
@@ -114,7 +115,7 @@ fn apply_keeps_edits_and_the_users_own_tokens() {
           kept your `--primary`, where @shadcn/preset:radix:sera has other values
       $ npm install @fontsource-variable/noto-sans
 
-    First adopted 1: 1 of unknown version.
+    Adopted on the way 1: 1 of unknown version.
 
     Changed 3 files in [TIME]
     --- stderr
@@ -207,12 +208,25 @@ fn a_font_is_replaced_although_the_layout_loads_the_old_one_twice() {
         export default () => <html className={`font-mono ${own.variable} ${geist.variable}`} />\n";
     world.write("src/app/layout.tsx", layout);
     world.ok("apply --preset sera --only font");
-    assert_snapshot!(world.read("src/app/layout.tsx"), @"");
+    assert_snapshot!(world.read("src/app/layout.tsx"), @r#"
+    import { Geist, Noto_Sans } from "next/font/google"
+
+    const own = Geist({ variable: "--own" })
+    const notoSans = Noto_Sans({ variable: "--font-sans" })
+
+    export default () => <html className={`font-sans ${own.variable} ${notoSans.variable}`} />
+    "#);
 }
 
 #[test]
 fn init_without_a_preset_leaves_the_look_of_an_app_that_has_one() {
-    assert_snapshot!(old_app().refusal("init --pointer", "invalid_input"), @"");
+    assert_snapshot!(old_app().refusal("init --pointer", "invalid_input"), @r"
+    exit 1
+    --- stdout
+    --- stderr
+    error: the project is set up for shadcn already, and the usual preset would change its look
+      hint: `wensity migrate` changes one thing, such as `rtl`; `--preset NAME` changes the whole look
+    ");
 }
 
 #[test]
@@ -221,9 +235,25 @@ fn init_and_check_name_what_keeps_the_stylesheet_from_working() {
     serve_shadcn(&world);
     world.write("vite.config.ts", "export default {}\n");
     world.write(STYLESHEET, "body {\n  margin: 0;\n}\n");
-    assert_snapshot!(format!("{:#}", world.ok("init --preset nova --no-install")["warnings"]), @"");
+    assert_snapshot!(format!("{:#}", world.ok("init --preset nova --no-install")["warnings"]), @r#"
+    [
+      "`src/index.css` does not load Tailwind; start it with `@import \"tailwindcss\";`",
+      "Vite's config does not run Tailwind, so nothing will be styled; add the plugin `@tailwindcss/vite` to it"
+    ]
+    "#);
     world.write(STYLESHEET, format!("@import \"./gone.css\";\n{}", world.read(STYLESHEET)));
-    assert_snapshot!(world.transcript("check"), @"");
+    assert_snapshot!(world.transcript("check"), @r"
+    exit 1
+    --- stdout
+    src/index.css:1: there is no file for `./gone.css`
+      hint: write that file, or change the import
+
+    src/index.css:2: `package.json` does not declare `@fontsource-variable/geist`
+      hint: run `npm install @fontsource-variable/geist`
+
+    2 problems in 0 component files
+    --- stderr
+    ");
 }
 
 #[test]

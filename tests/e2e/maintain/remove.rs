@@ -25,7 +25,7 @@ fn add_then_remove_gives_the_sources_back_and_names_the_unused_packages() {
       - src/components/wensity/form.tsx
       - src/components/wensity/input.tsx
       - src/components/wensity/label.tsx
-      ~ src/index.css                       158 pieces removed
+      ~ src/index.css                       158 declarations removed
 
     Removed @starter/dialog, @starter/field in [TIME]
     --- stderr

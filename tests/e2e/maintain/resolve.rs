@@ -75,8 +75,6 @@ fn conflicts_are_reported_with_line_and_component_and_one_side_settles_them() {
     exit 3
     --- stdout
       ! src/components/ui/card.tsx   has conflict markers
-          CardTitle: changed
-          CardFooter: changed
           your edits and the registry's changes conflict in 2 places
           src/components/ui/card.tsx:2 in CardTitle
           src/components/ui/card.tsx:13 in CardFooter

@@ -52,7 +52,7 @@ fn remove_refuses_or_warns_of_a_variable_that_is_still_used() {
     insta::assert_snapshot!(world.transcript("remove @acme/look --force"), @r"
     exit 0
     --- stdout
-      ~ src/index.css   5 pieces removed
+      ~ src/index.css   5 declarations removed
 
     Removed @acme/look in [TIME]
     --- stderr

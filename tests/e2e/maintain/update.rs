@@ -176,7 +176,7 @@ fn css_values_that_the_user_left_alone_follow() {
     insta::assert_snapshot!(world.transcript("update one"), @r"
     exit 0
     --- stdout
-      ~ src/index.css   1 piece removed; 1 variable added, 1 value replaced
+      ~ src/index.css   1 declaration removed; 1 variable added, 1 value replaced
           kept your `--mine`, where @acme/one has other values
 
     Updated @acme/one in [TIME]

@@ -50,7 +50,7 @@ fn an_agent_sees_every_state_and_settles_a_conflict_that_undo_brings_back() {
     assert_eq!(offline["components"][1]["state"], "clean");
 
     let update = mcp.call("wensity_plan_change", json!({ "action": "update" }));
-    insta::assert_snapshot!(text(&update), @r#"{"ok":true,"action":"update","files":[{"path":"src/components/ui/card.tsx","action":"merge","reason":"has conflict markers","summary":["Card: changed"]},{"path":"src/components/ui/chip.tsx","action":"overwrite","summary":["Chip: classes changed"]}],"conflicts":[{"path":"src/components/ui/card.tsx","message":"your edits and the registry's changes conflict in 1 place","markers":true,"places":[{"line":2,"component":"Card"}]}],"unchangedFiles":2}"#);
+    insta::assert_snapshot!(text(&update), @r#"{"ok":true,"action":"update","files":[{"path":"src/components/ui/card.tsx","action":"merge","reason":"has conflict markers"},{"path":"src/components/ui/chip.tsx","action":"overwrite","summary":["Chip: classes changed"]}],"conflicts":[{"path":"src/components/ui/card.tsx","message":"your edits and the registry's changes conflict in 1 place","markers":true,"places":[{"line":2,"component":"Card"}]}],"unchangedFiles":2}"#);
     run(&mut mcp, &update);
     let card = mcp.tool("wensity_status", json!({}))["components"][0].take();
     assert_eq!(

@@ -6,7 +6,7 @@ import { AnsiUp } from "ansi_up";
 import { withContext } from "../../bench/measure.js";
 import { serve } from "../shadcn/folders.js";
 import { project } from "../shadcn/projects.js";
-import { startBrowser } from "../support/hub.js";
+import { startBrowser } from "../support/browser.js";
 import { World, binaries } from "../support/world.js";
 
 const FILE = "src/components/ui/badge.tsx";
