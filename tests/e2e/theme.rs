@@ -20,7 +20,7 @@ fn the_starter_installs_without_a_warning_and_passes_in_all_three_themes() {
     assert_eq!(world.ok("add @starter/button @starter/card --no-install")["warnings"], json!([]));
     let report = world.ok("theme check");
     assert_eq!(report["themes"], json!(["light", "dark", "high-contrast"]));
-    assert_eq!((&report["pass"], report["checked"].as_array().unwrap().len()), (&json!(true), 48));
+    assert_eq!((&report["pass"], report["checked"].as_array().unwrap().len()), (&json!(true), 57));
 
     let mut mcp = world.mcp();
     let card = mcp.tool("wensity_get_theme", json!({ "token": "--card" }));

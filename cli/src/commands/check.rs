@@ -31,5 +31,9 @@ fn draw(page: &mut Page, report: &CheckReport) {
         0 => page.styled(GREEN.bold(), "No problems"),
         count => page.styled(RED.bold(), counted(count, "problem")),
     };
-    page.text(format!(" in {checked}")).end();
+    // With no components, the problems are in the stylesheet or the record.
+    if report.components > 0 || report.findings.is_empty() {
+        page.text(format!(" in {checked}"));
+    }
+    page.end();
 }

@@ -98,7 +98,7 @@ pub(crate) fn report_install(session: &Session, install: &Install) -> Exit {
         install
             .adoption
             .iter()
-            .for_each(|table| adopted(page, &install.action, "Adopted on the way", table));
+            .for_each(|table| adopted(page, &install.action, "Also adopted", table));
         page.gap();
         summary(page, install, files, session.started.elapsed());
         next_steps(page, session, install, &dependencies.commands);

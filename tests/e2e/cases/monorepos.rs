@@ -137,3 +137,23 @@ fn undo_in_one_app_leaves_what_another_has_built_on() {
     }
     assert!(!world.exists("packages/ui/src/components/button.tsx"));
 }
+
+#[test]
+fn a_package_counts_on_the_tailwind_of_the_app_that_uses_it() {
+    let world = monorepo(exports(), json!({}));
+    patch(&world, "packages/ui/package.json", json!({ "peerDependencies": { "react": "^19" } }));
+    world.remove("packages/ui/src/styles.css");
+    let mut settings: Value =
+        serde_json::from_str(&world.read("apps/web/components.json")).unwrap();
+    settings["aliases"]["components"] = json!("@org/ui/components");
+    settings["tailwind"]["css"] = json!("");
+    world.write_json("packages/ui/components.json", &settings);
+    let warns_of_tailwind = || {
+        let said = world.transcript("add @acme/button --cwd packages/ui --dry-run");
+        assert!(said.starts_with("exit 0"), "{said}");
+        said.contains("has no Tailwind")
+    };
+    assert!(!warns_of_tailwind());
+    world.remove("apps/web/package.json");
+    assert!(warns_of_tailwind());
+}

@@ -35,7 +35,7 @@ fn a_new_style_adopts_first_and_names_the_calls_to_change() {
       ~ src/components/ui/button.tsx   of unknown version; its differences kept
       ~ components.json                `style` set
 
-    Adopted on the way 1: 1 of unknown version.
+    Also adopted 1: 1 of unknown version.
 
     Changed 2 files in [TIME]
     --- stderr
@@ -97,7 +97,7 @@ fn icons_change_in_the_users_code_too_and_the_rest_is_listed() {
       ~ src/page.tsx                 icons from tabler
       $ npm install @tabler/icons-react
 
-    Adopted on the way 1: 1 of unknown version.
+    Also adopted 1: 1 of unknown version.
 
     Changed 3 files in [TIME]
     --- stderr
@@ -175,7 +175,7 @@ fn radix_is_one_package_afterwards() {
       ~ src/own.tsx                  imports from `radix-ui`
       $ npm install radix-ui
 
-    Adopted on the way 1: 1 of unknown version.
+    Also adopted 1: 1 of unknown version.
 
     Changed 2 files in [TIME]
     --- stderr
@@ -205,7 +205,7 @@ fn rtl_mirrors_the_components_once() {
       ~ components.json                `rtl` set
       ~ src/components/ui/chip.tsx     classes for both directions
 
-    Adopted on the way 1: 1 of unknown version.
+    Also adopted 1: 1 of unknown version.
 
     Changed 3 files in [TIME]
     --- stderr
@@ -234,7 +234,7 @@ fn cn_replaces_the_usual_helper_and_keeps_a_changed_one() {
       ~ src/own.ts         imports from `cn`
       $ npm install cn
 
-    Adopted on the way 1: 1 of unknown version.
+    Also adopted 1: 1 of unknown version.
 
     Changed 2 files in [TIME]
     --- stderr

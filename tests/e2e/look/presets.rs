@@ -115,7 +115,7 @@ fn apply_keeps_edits_and_the_users_own_tokens() {
           kept your `--primary`, where @shadcn/preset:radix:sera has other values
       $ npm install @fontsource-variable/noto-sans
 
-    Adopted on the way 1: 1 of unknown version.
+    Also adopted 1: 1 of unknown version.
 
     Changed 3 files in [TIME]
     --- stderr
@@ -251,7 +251,7 @@ fn init_and_check_name_what_keeps_the_stylesheet_from_working() {
     src/index.css:2: `package.json` does not declare `@fontsource-variable/geist`
       hint: run `npm install @fontsource-variable/geist`
 
-    2 problems in 0 component files
+    2 problems
     --- stderr
     ");
 }

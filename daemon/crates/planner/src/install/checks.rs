@@ -1,7 +1,7 @@
 //! Whether the project can use the items, and whether they bring anything that runs by itself.
 
 use wensity_base::{ItemId, RelPath, Result};
-use wensity_project::Family;
+use wensity_project::{Family, Package};
 
 use super::Job;
 use crate::Level;
@@ -126,7 +126,7 @@ pub(super) fn compatibility(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Res
             Level::Fail,
             "`@wensity` and `@starter` need Tailwind v4, which this project does not have",
         ),
-        None if has_components => plan.check(
+        None if has_components && !is_styled_by_an_app(plan)? => plan.check(
             "tailwind",
             Level::Warn,
             "this project has no Tailwind, so the components will be unstyled",
@@ -138,4 +138,12 @@ pub(super) fn compatibility(plan: &mut PlanBuilder<'_>, jobs: &[Job<'_>]) -> Res
         plan.warn("this is a JavaScript project and the files are TypeScript, so its build must compile `.tsx`; `\"tsx\": false` in `components.json` strips the types");
     }
     Ok(())
+}
+
+/// A workspace's package of components needs no Tailwind of its own if a member that uses it has one.
+fn is_styled_by_an_app(plan: &PlanBuilder<'_>) -> Result<bool> {
+    let Some(name) = plan.project.package.manifest["name"].as_str() else { return Ok(false) };
+    let members = plan.context.location.members(plan.context.files)?;
+    let mut packages = members.iter().filter_map(|it| Package::read(&plan.draft, &it.dir).ok());
+    Ok(packages.any(|it| it.declared(name).is_some() && it.declared("tailwindcss").is_some()))
 }
