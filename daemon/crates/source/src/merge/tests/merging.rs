@@ -308,3 +308,11 @@ fn use_client_stays_for_a_hook_of_ours_and_below_our_notice() {
         check("a.tsx", [theirs, &format!("{notice}{theirs}"), &base], &format!("{notice}{base}"));
     }
 }
+
+#[test]
+fn our_statement_follows_the_replacement_of_the_one_before_it() {
+    let function = |body: &str| format!("function a() {{\n{body}  end()\n}}\n");
+    let (old, new) = ("  const label = one(x)\n", "  const caption = new Two()\n");
+    let [base, ours, theirs] = [old, &format!("{old}  mine()\n"), new].map(function);
+    check("a.ts", [&base, &ours, &theirs], &function(&format!("{new}  mine()\n")));
+}

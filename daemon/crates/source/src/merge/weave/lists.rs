@@ -240,7 +240,11 @@ impl Weaver<'_> {
             let is_new = |rank: usize| {
                 leading.get(rank).is_some_and(|it| entries.all[*it].is_added_by(SIDES[leader]))
             };
-            while follower_goes_last && is_new(slot) {
+            // What follows a statement that the leader has replaced follows its replacement.
+            let follows_replaced = entries.kind == ListKind::Block
+                && slots[slot].last().is_some_and(|it| entries.all[*it].base.is_some())
+                && entry.base.is_none();
+            while (follower_goes_last || follows_replaced) && is_new(slot) {
                 slot += 1;
             }
             // After a shuffle, a new statement must still come after the declarations that it reads.
