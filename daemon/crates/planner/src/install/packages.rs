@@ -67,16 +67,17 @@ pub(super) fn collect(plan: &mut PlanBuilder<'_>, job: &mut Job<'_>) -> Result<(
         .imported_packages
         .iter()
         .map(|(_, name)| name.clone())
-        .filter(|name| is_assumed(name));
+        .filter(|name| is_assumed(name))
+        .map(|name| (Section::Runtime, name));
     let runtime = item
         .dependencies
         .iter()
         .cloned()
         .chain(fonts::package(job))
-        .chain(assumed)
         .map(|text| (Section::Runtime, text));
     let wanted: Vec<_> = runtime
         .chain(item.dev_dependencies.iter().map(|text| (Section::Development, text.clone())))
+        .chain(assumed)
         .collect();
     let imports =
         |package: &str| job.item.imported_packages.iter().any(|(_, name)| name == package);
