@@ -199,6 +199,28 @@ fn a_repository_is_its_own_history_for_adopt() {
 }
 
 #[test]
+fn a_file_that_two_registries_have_is_the_teams_and_the_user_can_say_otherwise() {
+    let world = consumer();
+    let repository = acme_ui(&world);
+    let chip = crate::support::ui_item("chip", CHIP);
+    world.server.json("/shadcn/styles/new-york-v4/chip.json", &chip);
+    world.server.json("/shadcn/styles/new-york-v4/registry.json", &json!({ "items": [chip] }));
+    world.ok("registry add @team=git+https://github.com/acme/ui.git");
+    world.write(CHIP_PATH, CHIP.replace("px-2", "px-4"));
+    let installed = |command: &str| {
+        world.ok(command);
+        let items = world.ok("status")["items"].take();
+        Vec::from_iter(items.as_array().unwrap().iter().map(|item| item["id"].clone()))
+    };
+    assert_eq!(installed("adopt"), ["@team/chip"]);
+    assert_eq!(installed("adopt @shadcn/chip"), ["@shadcn/chip"]);
+    repository.commit("2026-02-01", &[(CHIP_PATH, &fixed_chip())]);
+    assert_eq!(installed("adopt @team/chip"), ["@team/chip"]);
+    world.ok("update");
+    assert_merged(&world);
+}
+
+#[test]
 fn a_monorepos_package_is_shared_through_an_include_at_the_root() {
     let world = consumer();
     let repository = Repository::init(&world, "github/acme/mono.git");

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use wensity_base::{Code, Error, Hash, ItemId, RelPath, Result};
 use wensity_project::record::{FileRecord, Holders, Ownership, base_hash};
-use wensity_registry::Role;
+use wensity_registry::{Role, SHADCN};
 use wensity_source::summary::summarize;
 
 use self::closest::{Found, find_base};
@@ -90,6 +90,9 @@ pub(super) fn adopt_into(
             for file in &item.files {
                 owners.entry(file.path.clone()).or_insert_with(|| item.id.clone());
             }
+            if *is_named {
+                adopter.take_over_from_namesake(plan, item);
+            }
             adopter.record(plan, candidate)?;
         }
     }
@@ -157,8 +160,12 @@ fn candidates<'a>(
         }
         Ok(())
     })?;
+    // A team's registry often holds copies of shadcn's files, and the team's fixes are the ones that it wants.
+    let is_shadcns = |it: &Candidate<'_>| it.item.resolved.address.namespace() == Some(SHADCN);
     candidates.sort_by(|one, other| {
-        other.is_named.cmp(&one.is_named).then(other.resemblance.total_cmp(&one.resemblance))
+        (other.is_named.cmp(&one.is_named))
+            .then(other.resemblance.total_cmp(&one.resemblance))
+            .then(is_shadcns(one).cmp(&is_shadcns(other)))
     });
     Ok(candidates)
 }
@@ -171,6 +178,28 @@ struct Adopter {
 }
 
 impl Adopter {
+    /// An earlier `adopt` may have given the files to another registry's item of the same name.
+    fn take_over_from_namesake(&mut self, plan: &mut PlanBuilder<'_>, item: &Rendered<'_>) {
+        let is_adopted_file = |(path, record): (&RelPath, &FileRecord)| {
+            record.ownership == Ownership::Adopted && item.files.iter().any(|it| it.path == *path)
+        };
+        let namesake = plan.new_items().iter().find(|(id, other)| {
+            **id != item.id
+                && id.name() == item.id.name()
+                && !other.files.is_empty()
+                && other.files.iter().all(is_adopted_file)
+        });
+        let Some(old) = namesake.map(|(id, _)| id.clone()) else { return };
+        plan.new_items().remove(&old);
+        for other in plan.new_items().values_mut() {
+            if other.needs.remove(&old) {
+                other.needs.insert(item.id.clone());
+            }
+        }
+        self.holders.retain(|_, (holder, _)| *holder != old);
+        plan.warn(format!("{} takes the place of {old}", item.id));
+    }
+
     fn record(
         &mut self,
         plan: &mut PlanBuilder<'_>,

@@ -101,13 +101,15 @@ pub(super) fn renamed_files(
         return Ok(Vec::new());
     }
     let usual: HashSet<&RelPath> = files().map(|(_, file)| &file.path).collect();
+    // Every component imports the project's utils, so they are never one item's.
+    let utils = snapshot.project.layout(&snapshot.draft, Family::Shadcn).utils.path;
     let mut others = Vec::new();
     for path in untracked_files(snapshot, |it| {
         vec![&it.ui, &it.components, &it.wensity, &it.hooks, &it.lib]
     }) {
         let text = snapshot.current(&path)?.unwrap_or_default();
         others.extend(
-            (!usual.contains(&path))
+            (!usual.contains(&path) && snapshot.draft.absolute(&path) != utils)
                 .then(|| (named_exports(path.as_str(), &text), Words::of(&text), path)),
         );
     }
