@@ -44,9 +44,17 @@ function withoutAdditions(item, theirs, additions) {
     registryDependencies: item.registryDependencies?.flatMap(respell),
     files: item.files?.filter((file) => !packed.includes(file.path)).map((file) => ({ ...file, content: asWritten(file.content) })),
     cssVars: item.cssVars && Object.fromEntries(Object.entries(item.cssVars).map(([part, set]) => [part, without(set, variables)])),
-    css: without(item.css, of("rule")),
+    css: withoutRules(item.css, of("rule")),
   };
   return withoutEmpty(rest, theirs);
+}
+
+/** A class's rules are listed by the start of their selectors, and may stand in a layer or a query. */
+function withoutRules(css, added) {
+  if (typeof css !== "object") return css;
+  const isAdded = (head) => added.some((it) => (it.startsWith(".") ? head.startsWith(it) : head === it));
+  const kept = Object.entries(css).filter(([head]) => !isAdded(head));
+  return Object.fromEntries(kept.map(([head, body]) => [head, withoutRules(body, added)]));
 }
 
 /** Drops what is left empty, unless `model` has it too. */

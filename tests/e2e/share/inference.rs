@@ -250,3 +250,30 @@ fn what_the_author_has_declared_stands_and_shows_how_to_name_a_sibling() {
         json!(["https://acme.test/r/chip.json"])
     );
 }
+
+#[test]
+fn the_authors_hook_class_rules_and_pictures_travel_with_the_item() {
+    let world = author();
+    let rules = "@layer components { .fold[data-open] { animation: drop 1s } .other { top: 0 } }\n\
+        .dark .fold { color: red }\n@keyframes drop { to { height: 0 } }\n";
+    world.write("src/index.css", format!("@import \"tailwindcss\";\n{rules}"));
+    world.write("src/hooks/use-mobile.ts", "export const useIsTablet = () => true\n");
+    world.write("src/components/ui/chip.module.css", ".a { background: url('./dot.svg') }\n");
+    world.write("src/components/ui/dot.svg", "<svg/>\n");
+    let chip = "import { useIsTablet } from '@/hooks/use-mobile'\nimport './chip.module.css'\n\
+        export const Chip = ({ other }) => <i className='fold'>{useIsTablet() && other}</i>\n";
+    world.write(CHIP_PATH, chip);
+    world.ok("build");
+    let chip = built(&world, "chip");
+    let paths = chip["files"].as_array().unwrap().iter().map(|file| file["path"].clone());
+    insta::assert_snapshot!(format!("{:#}", json!([Vec::from_iter(paths), chip["css"]])), @"");
+}
+
+#[test]
+fn a_mistyped_sibling_is_a_fault_and_a_block_of_shadcns_is_not() {
+    let world = author();
+    let mut card = entry("card", CARD_PATH);
+    card["registryDependencies"] = json!(["chipp", "login-01"]);
+    world.write("registry.json", manifest(&[entry("chip", CHIP_PATH), card]));
+    insta::assert_snapshot!(world.transcript("registry validate"), @"");
+}

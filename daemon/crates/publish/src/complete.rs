@@ -44,7 +44,7 @@ pub enum AdditionKind {
     Item,
     File,
     Variable,
-    /// Keyframes, a utility, or an entry of a Tailwind v3 config.
+    /// Keyframes, a utility, the rules of a class, or an entry of a Tailwind v3 config.
     Rule,
     /// An import that was respelled, since it would not resolve after an install.
     Import,
@@ -129,14 +129,16 @@ impl<'a> Completer<'a> {
                     hint,
                 ));
             };
+            let names = self.naming.positions.keys().map(String::as_str);
+            let is_unknown_bare = text == written.name && !is_shadcn_item(text);
+            let may_be_mistyped = !exists && (is_own_form || is_unknown_bare);
+            let close = (may_be_mistyped && names.len() <= MAX_ITEMS_FOR_SUGGESTIONS)
+                .then(|| suggest(written.name, names));
+            let hint = close.unwrap_or_default().first().map(|it| format!("did you mean `{it}`?"));
             if let Err(error) = Address::parse(text, SHADCN, "/".into()) {
                 refuse(&error.message, error.hints.first().map_or("", String::as_str));
-            } else if is_own_form && !exists {
-                let names = self.naming.positions.keys().map(String::as_str);
-                let close = (names.len() <= MAX_ITEMS_FOR_SUGGESTIONS)
-                    .then(|| suggest(written.name, names));
-                let hint =
-                    close.unwrap_or_default().first().map(|name| format!("did you mean `{name}`?"));
+            // A bare name that is unlike every sibling's may be one of shadcn's blocks.
+            } else if !exists && (is_own_form || hint.is_some()) {
                 refuse(
                     &format!("it needs `{text}`, which this registry does not have"),
                     hint.as_deref().unwrap_or("add that item, or take it out here"),

@@ -160,12 +160,26 @@ fn scan_all(
             return Err(Refusal::TooLarge);
         }
         let scan = || script::scan(path, &text).map(|module| module.imports);
-        let imports = if script::is_script(path) { scan() } else { Ok(Vec::new()) };
+        let imports =
+            if script::is_script(path) { scan() } else { Ok(stylesheet_links(path, &text)) };
         Ok(Scanned { text, imports })
     });
     *bytes = total.into_inner();
     limits::REGISTRY_BYTES.check(*bytes, "this registry")?;
     Ok(scanned)
+}
+
+/// The files beside a stylesheet that it names in `url()`.
+fn stylesheet_links(path: &str, text: &str) -> Vec<Import> {
+    let lines = text.lines().zip(1..).filter(|_| path.ends_with(".css"));
+    let urls = lines.flat_map(|(text, line)| text.split("url(").skip(1).map(move |it| (it, line)));
+    urls.filter_map(|(rest, line)| {
+        let url = rest.split([')', '#']).next()?.trim().trim_matches(['"', '\'']);
+        let specifier =
+            (url.starts_with("./") || url.starts_with("../")).then(|| url.to_owned())?;
+        Some(Import { specifier, names: Vec::new(), type_only: false, line })
+    })
+    .collect()
 }
 
 fn settings_fault(folder: &Folder<'_>, error: &Error) -> Fault {
@@ -260,9 +274,9 @@ impl Linker<'_> {
         let listed = path.as_ref().ok().filter(|path| modules.owners.contains_key(*path));
         // A site may have its own copy of what it publishes, but an app will have the published one there.
         let listed = listed.or_else(|| Some(&self.by_place.get(wanted)?.path)).cloned();
-        let is_shadcns = [format!("components/ui/{name}"), format!("hooks/{name}")]
-            .iter()
-            .any(|it| it == wanted);
+        // A hook that the author has travels as it is, since `registry init` of the components does not list it.
+        let is_shadcns = wanted == format!("components/ui/{name}")
+            || (wanted == format!("hooks/{name}") && path.is_err());
         Some(match (listed, path) {
             _ if is_helper && import.names == ["cn"] => Need::Helper,
             (Some(path), _) if !is_helper => Need::Listed(path),

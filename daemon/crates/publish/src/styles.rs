@@ -66,6 +66,8 @@ pub(crate) enum Token {
     Variable(String),
     /// `@keyframes NAME` or `@utility NAME`.
     Block(String),
+    /// The rules of a class, by its name.
+    Class(String),
     /// A key of a v3 config's `theme.extend`, and one below that.
     Configured(&'static str, String),
 }
@@ -94,7 +96,7 @@ impl Theme {
                 own_text(folder, path).and_then(|text| exported_literal(path.as_str(), &text));
             theme.extension = config.unwrap_or_default()["theme"]["extend"].clone();
         }
-        let Tokens { theme: mapped, light, dark, blocks, .. } = &theme.tokens;
+        let Tokens { theme: mapped, light, dark, blocks, classes, .. } = &theme.tokens;
         let sections = theme
             .extension
             .as_object()
@@ -109,6 +111,7 @@ impl Theme {
             .chain(light.keys())
             .chain(dark.keys())
             .chain(blocks.keys())
+            .chain(classes.keys())
             .chain(configured);
         theme.endings = names.map(|name| ending(name).to_owned()).collect();
         Ok(theme)
@@ -150,6 +153,7 @@ impl Theme {
                 let name = head.strip_prefix(UTILITY).map(str::trim);
                 name.is_none_or(|name| survey.as_ref().is_none_or(|survey| is_class(name, survey)))
             }
+            Token::Class(name) => survey.as_ref().is_some_and(|survey| is_class(name, survey)),
             _ => true,
         });
         used
@@ -187,6 +191,7 @@ impl Theme {
             used.extend(self.keyframes(word));
         }
         used.extend(self.block(UTILITY, word).filter(|_| word != "container"));
+        used.extend(self.tokens.classes.contains_key(word).then(|| Token::Class(word.to_owned())));
         if after.starts_with(':') {
             used.extend(self.variable(&format!("breakpoint-{}", word.trim_start_matches("max-"))));
         }
@@ -269,6 +274,13 @@ impl Theme {
                     head.clone(),
                     vec![(vec!["css", head.as_str()], self.tokens.blocks[head].clone())],
                 ),
+                Token::Class(name) => {
+                    let rules = self.tokens.classes[name].iter().map(|(heads, body)| {
+                        let heads = heads.iter().map(String::as_str);
+                        (std::iter::once("css").chain(heads).collect(), body.clone())
+                    });
+                    (AdditionKind::Rule, format!(".{name}"), rules.collect())
+                }
                 Token::Configured(key, name) => {
                     let keys = vec!["tailwind", "config", "theme", "extend", key, name];
                     (
@@ -281,7 +293,8 @@ impl Theme {
             for (keys, entry) in entries {
                 let text = entry.as_str().map_or_else(|| entry.to_string(), str::to_owned);
                 let lead = if value.contains("animat") { "animation: " } else { "" };
-                pending.extend(self.used_by(&format!("{lead}{text}")).into_iter().rev());
+                let used = self.used_by(&format!("{lead}{text}")).into_iter().rev();
+                pending.extend(used.filter(|token| !matches!(token, Token::Class(_))));
                 item.bytes += text.len();
                 let field = item.fields.entry(keys[0]).or_insert(Value::Null);
                 *keys[1..].iter().fold(field, object_entry) = entry;
@@ -316,6 +329,7 @@ pub(crate) fn declared_in(fields: &Map<String, Value>) -> HashSet<Token> {
             head.strip_prefix("--")
                 .map_or(Token::Block(head.clone()), |it| Token::Variable(it.to_owned())),
         );
+        declared.extend(head.strip_prefix('.').map(|name| Token::Class(name.to_owned())));
         rules.extend(entries(Some(&body)));
     }
     let extension = fields.get("tailwind").map(|it| &it["config"]["theme"]["extend"]);
@@ -362,7 +376,7 @@ fn is_standard(name: &str) -> bool {
 fn is_in_animation(before: &str) -> bool {
     let near = &before[before.floor_char_boundary(before.len().saturating_sub(ANIMATION_REACH))..];
     let Some((_, rest)) = near.rsplit_once("animat") else { return false };
-    let value = ["e-[", "ion:", "ion\":", "ionName:", "ion-name:"]
+    let value = ["e-[", "ion:", "ion\":", "ionName:", "ion-name:", "ion-name\":"]
         .iter()
         .find_map(|it| rest.strip_prefix(it));
     value.is_some_and(|value| {

@@ -1,4 +1,4 @@
-//! A stylesheet's variables, keyframes and utilities, in the form that an item carries them.
+//! A stylesheet's variables, keyframes, utilities and classes, in the form that an item carries them.
 
 use std::collections::HashMap;
 
@@ -17,13 +17,36 @@ pub struct Tokens {
     pub dark: HashMap<String, String>,
     /// The bodies of `@keyframes NAME` and `@utility NAME` as `css` has them, by those words.
     pub blocks: HashMap<String, Value>,
+    /// By a class's name, the rules whose selectors start with it: the heads around each and its own, and its body.
+    pub classes: HashMap<String, Vec<(Vec<String>, Value)>>,
 }
 
 impl Tokens {
     /// What `text` defines replaces what was defined before.
     pub fn add(&mut self, text: &str) -> Result<(), CssError> {
-        self.add_nodes(text, &parse(text)?, &mut Vec::new());
+        let nodes = parse(text)?;
+        self.add_nodes(text, &nodes, &mut Vec::new());
+        self.add_classes(text, &nodes, &[]);
         Ok(())
+    }
+
+    fn add_classes(&mut self, text: &str, nodes: &[Node], within: &[String]) {
+        for node in nodes {
+            let Shape::Block { children, .. } = &node.shape else { continue };
+            let head = on_one_line(&text[node.head.clone()]);
+            let heads = [within, std::slice::from_ref(&head)].concat();
+            if ["@layer", "@media", "@supports"].contains(&at_keyword(&head)) {
+                self.add_classes(text, children, &heads);
+            } else if let Some(selector) = head.strip_prefix('.') {
+                let is_name = |it: char| it.is_ascii_alphanumeric() || "-_".contains(it);
+                let name = selector.split(|it| !is_name(it)).next().unwrap_or_default();
+                // These select a theme, which is no component's own.
+                if !["dark", "light"].contains(&name) {
+                    let rules = self.classes.entry(name.to_owned()).or_default();
+                    rules.push((heads, body(text, children).into()));
+                }
+            }
+        }
     }
 
     fn add_nodes(&mut self, text: &str, nodes: &[Node], within: &mut Vec<String>) {
