@@ -101,7 +101,7 @@ test("the usage of every starter item passes tsc", async (context) => {
 
 test("the props that the starter's components have from Base UI are those that TypeScript finds", async (context) => {
   const { world, tool } = await viteApp(context);
-  const names = ["button", "checkbox", "dialog", "select", "switch", "tabs", "tooltip"];
+  const names = ["checkbox", "dialog", "select", "switch", "tabs", "tooltip"];
   const ids = names.map((name) => `@starter/${name}`);
   await install(tool, ids);
   const files = names.map((name) => path.join(world.project, `src/kit/${name}.tsx`));

@@ -22,7 +22,10 @@ test("all 11 items of @marquee-ui/ui install, with every local import resolved",
   const registries = { "@marquee": `${world.origin}/marquee/{name}.json` }
   world.write("wensity.json", { ...JSON.parse(world.read("wensity.json")), registries })
   const install = await world.ok(["add", "--no-install", ...items.map((name) => `@marquee/${name}`)])
-  assert.deepEqual([install.conflicts, install.warnings], [[], []])
+  assert.deepEqual(install.conflicts, [])
+  // The items count on a theme that their registry does not ship.
+  assert.equal(install.warnings.length, 1)
+  assert.match(install.warnings[0], /does not define the colour `primary-ink`/)
 
   const options = { moduleResolution: ts.ModuleResolutionKind.Bundler, paths: { "@/*": [`${world.project}/src/*`] } }
   let imports = 0

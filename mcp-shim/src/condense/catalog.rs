@@ -1,12 +1,14 @@
 //! Search, item docs and status.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
 use super::{Condenser, each, remove, remove_usual, retain};
 
 const USUAL: [(&str, &str); 3] = [("kind", "component"), ("tier", "free"), ("accessLabel", "Free")];
+/// Past this, the text about several items goes without the descriptions of their props.
+const LONG_TEXT_BYTES: usize = 24_000;
 
 pub(crate) const SEARCH: Condenser = Condenser {
     brief_means: "Leave out descriptions, and weak matches where there are strong ones.",
@@ -33,13 +35,15 @@ pub(crate) const ITEM: Condenser = Condenser {
     abridge: |result| {
         each_item(result, &mut |item| {
             remove(item, &["links", "docsUrl", "installCommand"]);
-            each_component(item, &mut |part| {
-                each(part, "props").for_each(|prop| remove(prop, &["description"]));
-            });
+            drop_prop_descriptions(item);
         });
     },
     inline: |result| {
-        let mut described = HashSet::new();
+        if each(result, "items").count() > 1 && result.to_string().len() > LONG_TEXT_BYTES {
+            each_item(result, &mut drop_prop_descriptions);
+            result["propDescriptions"] = "left out; ask for one item to have them".into();
+        }
+        let mut described = HashMap::new();
         each_item(result, &mut |item| {
             each_component(item, &mut |part| inline_props(part, &mut described));
             each(item, "types").for_each(|it| {
@@ -98,8 +102,14 @@ fn trim_item(item: &mut Value) {
     each_component(item, &mut |part| each(part, "props").for_each(|it| remove(it, &["values"])));
 }
 
-/// Each prop as one line of TypeScript. One that the result has described before is only named.
-fn inline_props(component: &mut Value, described: &mut HashSet<String>) {
+fn drop_prop_descriptions(item: &mut Value) {
+    each_component(item, &mut |part| {
+        each(part, "props").for_each(|prop| remove(prop, &["description"]));
+    });
+}
+
+/// Each prop as one line of TypeScript. One that is like the latest of its name is only named.
+fn inline_props(component: &mut Value, described: &mut HashMap<String, String>) {
     for prop in each(component, "props") {
         let mark = if prop["required"] == true { "" } else { "?" };
         let mut line = format!("{}{mark}: {}", text(&prop["name"]), text(&prop["type"]));
@@ -109,8 +119,10 @@ fn inline_props(component: &mut Value, described: &mut HashSet<String>) {
         let comment =
             prop["description"].as_str().map(|it| format!(" // {it}")).unwrap_or_default();
         let is_short = line.len() < 40;
-        *prop = match described.insert(format!("{line}{comment}")) {
-            true => line + &comment,
+        let whole = format!("{line}{comment}");
+        let latest = described.insert(text(&prop["name"]).to_owned(), whole.clone());
+        *prop = match latest.as_ref() != Some(&whole) {
+            true => whole,
             false if is_short => line,
             false => format!("{}{mark} as above", text(&prop["name"])),
         }

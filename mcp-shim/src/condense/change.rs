@@ -53,9 +53,10 @@ pub(crate) const INSTALL: Condenser = Condenser {
         {
             remove(done, &["commands"]);
         }
-        let is_addition = install["action"] == "add";
+        // The next steps are the first item's.
+        let is_one_addition = install["action"] == "add" && each(install, "items").count() <= 1;
         match install.get_mut("nextSteps") {
-            Some(next) if is_addition => remove(next, &["usage", "docsUrl"]),
+            Some(next) if is_one_addition => remove(next, &["usage", "docsUrl"]),
             _ => remove(install, &["nextSteps"]),
         }
     },

@@ -27,6 +27,8 @@ const buttonVariants = cva(
 /** What a button takes. */
 interface ButtonProps extends React.ComponentProps<"button">, VariantProps<typeof buttonVariants> {
   asChild?: boolean
+  render?: React.ReactElement
+  nativeButton?: boolean
 }
 
 // The one button.

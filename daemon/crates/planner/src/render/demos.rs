@@ -57,9 +57,10 @@ pub(crate) fn fit_demos(
             files.extend(file.map(|file| (spelled, file)));
             specifier
         };
+        let demo = example::in_style(demo, app.project.style());
         let demo = match app.project.framework.is_next() {
-            true => (*demo).to_owned(),
-            false => example::without_next(demo),
+            true => demo,
+            false => example::without_next(&demo),
         };
         let text = script::transform("example.tsx", &demo, &settings, &mut rewrite).text;
         FittedDemo { text, files }

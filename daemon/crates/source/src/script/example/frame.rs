@@ -11,6 +11,7 @@ use super::PATH;
 use super::elements::each_imported;
 use crate::edit::{self, Edit};
 use crate::parse::parse;
+use crate::script::classes::class_lists;
 use crate::script::layout::{append_entry, delete_attribute, insert_after_imports};
 use crate::script::syntax::{Style, end, imports, indent_unit, range, specifiers, start};
 use crate::text::indent_at;
@@ -72,6 +73,24 @@ pub fn without_next(demo: &str) -> String {
             let own = element.attributes.iter().filter(|it| own_props.contains(&it.name.as_str()));
             edits.extend(own.map(|attribute| delete_attribute(demo, attribute.span)));
         });
+    })
+}
+
+/// shadcn's site shows one demo in every style, through classes like `style-nova:p-4`. Only those of `style` stay.
+pub fn in_style(demo: &str, style: &str) -> String {
+    let own = style.rsplit('-').next().unwrap_or_default();
+    rewritten(demo, |program, edits| {
+        for list in
+            class_lists(program).into_iter().filter(|it| demo[it.clone()].contains("style-"))
+        {
+            let classes = demo[list.clone()].split_whitespace().filter_map(|class| {
+                match class.strip_prefix("style-").and_then(|rest| rest.split_once(':')) {
+                    Some((style, utility)) => (style == own).then_some(utility),
+                    None => Some(class),
+                }
+            });
+            edits.push(Edit::replace(list, Vec::from_iter(classes).join(" ")));
+        }
     })
 }
 

@@ -8,7 +8,7 @@ mod trim;
 use std::collections::HashSet;
 
 pub use self::elements::{Attribute, Element, elements, without_attributes};
-pub use self::frame::{Frame, framed, without_next};
+pub use self::frame::{Frame, framed, in_style, without_next};
 use self::outline::Outline;
 use crate::text::normalize;
 

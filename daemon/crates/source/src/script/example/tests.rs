@@ -82,3 +82,9 @@ fn a_provider_goes_around_the_result_and_next_goes_away() {
         ["export default () => <a href=\"/\">a</a>"]
     );
 }
+
+#[test]
+fn only_the_classes_of_the_projects_style_stay() {
+    let demo = "x = <a className=\"border style-vega:p-6 style-nova:md:p-4\" />";
+    assert_eq!(in_style(demo, "base-nova"), "x = <a className=\"border md:p-4\" />");
+}
