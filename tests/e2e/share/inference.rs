@@ -266,7 +266,28 @@ fn the_authors_hook_class_rules_and_pictures_travel_with_the_item() {
     world.ok("build");
     let chip = built(&world, "chip");
     let paths = chip["files"].as_array().unwrap().iter().map(|file| file["path"].clone());
-    insta::assert_snapshot!(format!("{:#}", json!([Vec::from_iter(paths), chip["css"]])), @"");
+    insta::assert_snapshot!(format!("{:#}", json!([Vec::from_iter(paths), chip["css"]])), @r#"
+    [
+      [
+        "src/components/ui/chip.tsx",
+        "src/hooks/use-mobile.ts",
+        "src/components/ui/chip.module.css",
+        "src/components/ui/dot.svg"
+      ],
+      {
+        "@layer components": {
+          ".fold[data-open]": {
+            "animation": "drop 1s"
+          }
+        },
+        "@keyframes drop": {
+          "to": {
+            "height": "0"
+          }
+        }
+      }
+    ]
+    "#);
 }
 
 #[test]
@@ -275,5 +296,13 @@ fn a_mistyped_sibling_is_a_fault_and_a_block_of_shadcns_is_not() {
     let mut card = entry("card", CARD_PATH);
     card["registryDependencies"] = json!(["chipp", "login-01"]);
     world.write("registry.json", manifest(&[entry("chip", CHIP_PATH), card]));
-    insta::assert_snapshot!(world.transcript("registry validate"), @"");
+    insta::assert_snapshot!(world.transcript("registry validate"), @r"
+    exit 1
+    --- stdout
+    registry.json:25: item `card`: it needs `chipp`, which this registry does not have
+      hint: did you mean `chip`?
+
+    1 fault in 2 items
+    --- stderr
+    ");
 }
