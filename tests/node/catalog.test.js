@@ -107,14 +107,13 @@ test("the props that the starter's components have from Base UI are those that T
   const files = names.map((name) => path.join(world.project, `src/kit/${name}.tsx`));
   const oracle = inheritedProps(world.project, files);
   const { items } = await tool("wensity_get_item", { items: ids });
-  let inherited = 0;
+  // An oracle that found nothing would agree with any list.
+  assert.ok(oracle.get(files[names.indexOf("dialog")]).get("DialogContent").has("initialFocus"));
   for (const [position, docs] of items.entries()) {
     for (const [component, expected] of oracle.get(files[position])) {
       const listed = listedProps(docs, component).map(({ name }) => name);
       assert.deepEqual([...expected].filter((name) => !listed.includes(name)), [], component);
       assert.ok(!listed.includes("onMouseEnter"), component);
-      inherited += expected.size;
     }
   }
-  assert.ok(inherited > 100, `${inherited}`);
 });
