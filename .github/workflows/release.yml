@@ -31,7 +31,7 @@ jobs:
       - name: Try the archive and the npm packages
         run: node --test tests/node/packaging.test.js
         env:
-          WENSITY_BINARIES: ${{ github.workspace }}/target/release
+          WENSITY_BINARIES: ${{ github.workspace }}/target/packaged
           WENSITY_PACKED: ${{ github.workspace }}/dist
       - name: Keep one copy of the launcher
         if: matrix.runner != 'ubuntu-22.04'

@@ -59,7 +59,12 @@ async function initialisedApp(world) {
     "src/index.css": '@import "tailwindcss";\n',
   };
   reset(world, files);
+  // The package manager does nothing, so the packages are declared here.
+  const { packages, devPackages } = (await world.ok(["add", "sidebar", "--dry-run"])).dependencies;
   await world.ok(["add", "sidebar"]);
+  for (const name of [...packages, ...devPackages]) {
+    files["package.json"].dependencies[name.match(/^@?[^@]+/)[0]] = "*";
+  }
   return { ...files, "src/index.css": world.read("src/index.css") };
 }
 
@@ -77,10 +82,6 @@ async function shareOfAdd(world) {
     check: () => time(world, [wensity, "check", "--json"]),
     log: () => time(world, [wensity, "log"]),
   };
-  // The package manager does nothing, so the packages are declared here.
-  reset(world, files);
-  const { packages } = (await world.ok(["add", "sidebar", "--dry-run"])).dependencies;
-  for (const name of packages) files["package.json"].dependencies[name.match(/^@?[^@]+/)[0]] = "*";
   const times = await medians(ROUNDS, runs);
   if (baseline) await world.exec(path.resolve(baseline, "wensity"), ["daemon", "stop"]);
   const cost = baseline ? times.add - times.without : times.check - times.log;

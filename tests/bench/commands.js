@@ -52,7 +52,8 @@ await withContext(async (context) => {
   for (const name of missingPackages) manifest.dependencies[name.replace(/(.)@.*/, "$1")] = "*";
   world.write("package.json", manifest);
   await world.ok(["add", "@starter/theme"]);
-  await world.ok(["remove", "@starter/button", "--force"]);
+  world.write("src/App.tsx", "export default function App() {\n  return null;\n}\n");
+  await world.ok(["remove", "@starter/button"]);
   fs.cpSync(world.project, `${world.root}/template`, { recursive: true });
   const restore = () => {
     fs.rmSync(world.project, { recursive: true });
