@@ -106,7 +106,9 @@ for (const [title, settings] of Object.entries(MATRIX)) {
 
     await world.check("shadcn", ["add", "--yes", "--overwrite", "--silent", ...names], { cwd: path.join("theirs", settings.app ?? "") })
     const theirPackages = takePackages(world)
-    await world.ok(["add", ...names], { cwd: path.join("ours", settings.app ?? "") })
+    const added = await world.wensity(["add", ...names], { cwd: path.join("ours", settings.app ?? "") })
+    // Some of shadcn's real examples import a file that it does not publish, which exit status 3 reports.
+    assert.ok(added.status === 0 || (realRegistry && added.status === 3), added.stdout + added.stderr)
     const ourPackages = takePackages(world)
 
     const [theirs, ours] = ["theirs", "ours"].map((tool) => readTree(path.join(world.project, tool)))

@@ -4,6 +4,10 @@
 import { resolveImport } from "./folders.js"
 import { comments, configFacts, cssFacts, isScript, nodes, specifiers } from "./meaning.js"
 
+/** What a plan's check adds where the items need a theme or an animation plugin that the project lacks. */
+const SUPPLIED =
+  /^(@import "(tw-animate-css|shadcn\/tailwind.css)"|@custom-variant dark|@layer base > |(@theme inline|:root|\.dark) > --|plugins\.\d+ = tailwindcss-animate)/
+
 const words = (text) => text.split(/\s+/).filter(Boolean)
 const unique = (list) => [...new Set(list)]
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b)
@@ -131,7 +135,7 @@ async function compareFile(file, run) {
     ...prefixed.map(() => ["prefix"]),
     ...outsideTheme.map(() => [run.settings.tailwind === 3 ? "v3-keyframes" : "keyframes"]),
     ...difference(a, b).map((fact) => ["unexplained", `lacks ${fact}`]),
-    ...difference(b, a).map((fact) => ["unexplained", `adds ${fact}`]),
+    ...difference(b, a).map((fact) => (SUPPLIED.test(fact) ? ["supplied"] : ["unexplained", `adds ${fact}`])),
   ]
   return reasons.length ? reasons : [["formatting"]]
 }
