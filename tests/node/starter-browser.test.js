@@ -292,4 +292,11 @@ test("the starter", async (context) => {
     await page.emulateMedia({ colorScheme: "dark" });
     assert.deepEqual(await looks(), light);
   });
+
+  await context.test("onFormSubmit gets shared names as lists, and controls outside a Field", async (context) => {
+    const page = await openPage(context, browsers.Chromium, `${url}?case=Values`);
+    await button(page, "Save").click();
+    await page.getByText("Oslo").waitFor();
+    assert.deepEqual(await sent(page), { tags: ["red"], news: false, role: "viewer", city: "Oslo" });
+  });
 });

@@ -221,6 +221,10 @@ export function Everything() {
           <Badge>Pending</Badge>
         </div>
       </div>
+      <div className="flex gap-2">
+        <Button variant="outline">Cancel</Button>
+        <Button>Save all of the changes and go back to the overview</Button>
+      </div>
       <Button className="h-6">Low</Button>
       <Tabs defaultValue="long">
         <TabsList aria-label="Parts">
@@ -247,6 +251,24 @@ export function Everything() {
         <Example key={index} />
       ))}
     </>
+  );
+}
+
+export function Values() {
+  const [sent, send] = useState({});
+  return (
+    <Form onFormSubmit={send}>
+      {["red", "blue"].map((tag) => (
+        <Field key={tag} name="tags">
+          <Checkbox value={tag} aria-label={tag} defaultChecked={tag === "red"} />
+        </Field>
+      ))}
+      <Checkbox name="news" aria-label="News" />
+      <Select name="role" aria-label="Role" options={ROLES} defaultValue="viewer" />
+      <Input name="city" aria-label="City" defaultValue="Oslo" />
+      <Button type="submit">Save</Button>
+      <output>{JSON.stringify(sent)}</output>
+    </Form>
   );
 }
 

@@ -7,7 +7,7 @@ import { cn } from "@/lib/utils";
 /** The button's classes, for a link that should look like one. */
 export const buttonVariants = cva(
   [
-    "inline-flex max-w-full shrink-0 cursor-pointer items-center justify-center gap-2 rounded-(--radius) border",
+    "inline-flex max-w-full cursor-pointer items-center justify-center gap-2 rounded-(--radius) border sm:shrink-0",
     "text-center text-sm font-medium wrap-break-word select-none motion-safe:transition motion-safe:active:translate-y-px",
     "outline-offset-2 outline-ring focus-visible:outline-2 data-disabled:pointer-events-none data-disabled:opacity-55",
     "*:min-w-0 [&_svg]:size-4 [&_svg]:shrink-0",
@@ -25,7 +25,7 @@ export const buttonVariants = cva(
         sm: "h-fit min-h-8 px-3 py-1",
         md: "h-fit min-h-9 px-4 py-1.5",
         lg: "h-fit min-h-11 px-5 py-2 text-base",
-        icon: "size-9",
+        icon: "size-9 shrink-0",
       },
     },
     defaultVariants: { variant: "primary", size: "md" },

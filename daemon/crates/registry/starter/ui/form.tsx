@@ -8,7 +8,7 @@ import { cn } from "@/lib/utils";
 export interface FormProps extends Omit<BaseForm.Props, "className" | "ref" | "validationMode"> {
   /** Messages from the server, by the `name` of their field. Each shows in that field's `FieldError`. */
   errors?: Record<string, string | string[]>;
-  /** Called with the values of the fields once all are valid. Use `action` instead to get a `FormData`. */
+  /** Called with the values once all are valid; controls that share a name give a list. Use `action` instead to get a `FormData`. */
   onFormSubmit?: BaseForm.Props["onFormSubmit"];
   /** Classes that win over the form's own. */
   className?: string;
@@ -38,12 +38,25 @@ export const Form = forwardRef<HTMLFormElement, FormProps>(function Form(
         onSubmit?.(event);
         isInAction.current = !event.defaultPrevented && !onFormSubmit;
       }}
-      onFormSubmit={onFormSubmit}
+      onFormSubmit={onFormSubmit && ((values, details) => onFormSubmit(allValues(form.current!, values), details))}
       className={cn("grid grid-cols-1 gap-4", className)}
       {...props}
     />
   );
 });
+
+/** Base UI gives one value for each name, and only those of a `Field`. */
+function allValues(form: HTMLFormElement, ofFields: Record<string, unknown>) {
+  const data = new FormData(form);
+  const inputs = Array.from(form.querySelectorAll<HTMLInputElement>(":is(input, select, textarea)[name]:enabled"));
+  const values = { ...ofFields };
+  for (const { name, type, checked } of inputs) {
+    const sharing = inputs.filter((input) => input.name === name && input.type !== "radio" && input.type !== "hidden");
+    if (sharing.length > 1 || type === "select-multiple") values[name] = data.getAll(name);
+    else if (name && !(name in values)) values[name] = type === "checkbox" ? checked : data.get(name);
+  }
+  return values;
+}
 
 /** Calls `onReset` after the form that holds `element` is reset: by a button, by code, or by React after an action. */
 export function useFormReset(element: RefObject<HTMLElement | null>, onReset: () => void) {
