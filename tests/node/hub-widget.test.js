@@ -13,7 +13,94 @@ const press = async (page, ...keys) => {
   for (const key of keys) await page.keyboard.press(key);
 };
 
+const hotUpdate = (page, change = "") => page.evaluate(`${change}; console.debug("[vite] hot updated: /src/App.tsx")`);
+const advice = (page, text) => page.locator(".issues").getByText(text).waitFor();
+const fixed = (hub, project) =>
+  eventually("it is fixed", async () => (await hub.read(project, "impact")).verifiedFixes === 1);
+
+/** Asks for the verdict on the page's one issue, and reloads as advised. */
+async function verifyByReload(page) {
+  await button(page, "Verify fix").click();
+  await Promise.all([page.waitForEvent("load"), button(page, "Reload and verify").click()]);
+  await page.locator(".launcher").waitFor();
+}
+
 const CASES = {
+  async "a click proves nothing without the choices that were made before it"({ open }) {
+    const page = await open({
+      body: `<label><input type="checkbox" id="gift" autocomplete="off">Gift</label>
+        <button onclick="fetch('/cart.json'); if (gift.checked) fetch('/cart.json')">Load</button>`,
+    });
+    await page.locator(".launcher").click();
+    await page.getByLabel("Gift").check();
+    await button(page, "Load").click();
+    await verifyByReload(page);
+    await button(page, "Load").click();
+    await snapshots(page, 4);
+    await advice(page, "set “Gift” to on and click “Load”");
+    await page.getByLabel("Gift").check();
+    await button(page, "Load").click();
+    await page.getByText("Still there", { exact: true }).waitFor();
+  },
+
+  async "a second click proves nothing about the first, whose state a hot update keeps"({ open, hub, project }) {
+    const page = await open({
+      body: `<button onclick="window.cached ??= fetch('/cart.json'); fetch('/cart.json')">Load</button>`,
+    });
+    await page.locator(".launcher").click();
+    await button(page, "Load").click();
+    await button(page, "Verify fix").click();
+    await hotUpdate(page);
+    await snapshots(page, 2);
+    await button(page, "Load").click();
+    await snapshots(page, 4);
+    await advice(page, "reload the page and then click “Load”");
+    assert.equal((await hub.read(project, "impact")).verifiedFixes, 0);
+  },
+
+  async "a skeleton in a long list's place is not that list"({ open }) {
+    const rows = `sessionStorage.slow ? "<li>Loading…".repeat(3) : "<li>Order".repeat(900)`;
+    const page = await open({ body: `<ul id="list"></ul><script>list.innerHTML = ${rows}</script>` });
+    await page.locator(".launcher").click();
+    await page.evaluate(() => (sessionStorage.slow = true));
+    await verifyByReload(page);
+    await advice(page, "Show the content of");
+  },
+
+  async "a button that disables itself mends a double click"({ open, hub, project }) {
+    const page = await open({
+      body: `<style>:disabled { pointer-events: none }</style>
+        <button onclick="fetch('/cart.json'); this.disabled = 'isFixed' in sessionStorage">Pay</button>`,
+    });
+    await page.locator(".launcher").click();
+    await button(page, "Pay").dblclick();
+    await page.evaluate(() => (sessionStorage.isFixed = true));
+    await verifyByReload(page);
+    await button(page, "Pay").dblclick();
+    await fixed(hub, project);
+  },
+
+  async "a request with the time in its query is the same request later"({ open, hub, project }) {
+    const send = "const url = `/cart.json?t=${Date.now()}`; fetch(url); if (!sessionStorage.isFixed) fetch(url)";
+    const page = await open({ body: `<button onclick="${send}">Load</button>` });
+    await page.locator(".launcher").click();
+    await button(page, "Load").click();
+    await page.evaluate(() => (sessionStorage.isFixed = true));
+    await verifyByReload(page);
+    await button(page, "Load").click();
+    await fixed(hub, project);
+  },
+
+  async "text is not hovered because the pointer is over its dialog"({ open, hub, project }) {
+    const page = await open({ body: `<div role="presentation" style="height: 200px">${faint("#bbb")}</div>` });
+    await page.locator(".launcher").click();
+    await page.mouse.move(50, 150);
+    await snapshots(page, 4);
+    await hotUpdate(page, `document.querySelector("p").style.color = "#333"`);
+    await button(page, "Verify fix").click();
+    await fixed(hub, project);
+  },
+
   async "it works inside a native modal, by pointer and by shortcut"({ open }) {
     const body = `<dialog style="overflow: hidden; scale: 0.9">${faint("#bbb")}<input aria-label="Note"></dialog>
       <button onclick="document.querySelector('dialog').showModal()">Edit</button>`;

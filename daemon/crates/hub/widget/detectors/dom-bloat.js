@@ -34,10 +34,13 @@ function find() {
   ];
 }
 
-/** A shorter list is known by its place or by its first row. @type {import("../monitor.js").Reading["recheck"]} */
+/**
+ * A shorter list is known by its first row, since its place may hold a skeleton. Only one with no text is known by its place.
+ * @type {import("../monitor.js").Reading["recheck"]}
+ */
 function recheck({ anchor: { selector, text }, mayBeRemoved }) {
   if (!selector || mayBeRemoved) return { subject: "clean" };
   const list = document.querySelector(selector);
   const isInPlace = list !== null && list.childElementCount > 1 && isDrawn(list);
-  return { subject: isInPlace || (text && elementsWithText(text).some(isDrawn)) ? "clean" : "absent" };
+  return { subject: (text ? elementsWithText(text).some(isDrawn) : isInPlace) ? "clean" : "absent" };
 }

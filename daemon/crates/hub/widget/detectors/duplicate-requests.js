@@ -23,7 +23,8 @@ export function duplicateRequests(scope) {
     window: WINDOW,
     judge,
     recheck({ evidence: { method, url }, from }, calls) {
-      const sent = calls.find((call) => call.method === method && call.url === url && !call.isAborted());
+      const isSame = (/** @type {Call} */ call) => call.method === method && timeless(call.url) === timeless(url);
+      const sent = calls.find((call) => isSame(call) && !call.isAborted());
       if (!sent || (from < hookedAt && unheard.has(url))) return { subject: "absent" };
       return { subject: performance.now() - sent.at > WINDOW ? "clean" : "unsettled" };
     },
@@ -55,6 +56,11 @@ export function duplicateRequests(scope) {
     if (target) add({ ...target, at, isAborted: () => xhr.readyState === XMLHttpRequest.UNSENT }, body);
   });
   return watch;
+}
+
+/** A Unix time in the query, in seconds or milliseconds, never comes again. @param {string} url */
+function timeless(url) {
+  return url.replace(/=\d{10}(\d{3})?(?=&|$)/g, "=");
 }
 
 /** @param {Call[]} calls */

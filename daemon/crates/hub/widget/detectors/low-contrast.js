@@ -11,7 +11,7 @@ const EXEMPT = `:disabled, [aria-disabled=true], [data-disabled], [aria-hidden=t
 
 /** Each of these may give the same text another colour. */
 const STATES = {
-  hovered: ":is(a, button, [role]):hover",
+  hovered: ":is(a, button, [role=button], [role=link], [role=tab], [role=option], [role^=menuitem], [role=row]):hover",
   selected: "[aria-selected=true], [aria-pressed=true], [aria-checked=true], [aria-current]:not([aria-current=false])",
   highlighted: "[data-highlighted]",
   invalid: "[aria-invalid=true], [data-invalid]",

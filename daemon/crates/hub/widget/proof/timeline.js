@@ -7,8 +7,15 @@ import { onAction } from "./actions.js";
 /**
  * @typedef {import("./actions.js").Action} Action
  * @typedef {{ key: string, name: string, times: number, isGesture: boolean }} Step
- * @typedef {{ steps: Step[], needsLoad: boolean, took: number }} Cause `took` is from the cause to the fault.
  * @typedef {{ from: number, to: number }} Repeat
+ *
+ * @typedef {object} Cause
+ * @property {Step[]} steps
+ * @property {boolean} needsLoad
+ * @property {number} took From the cause to the fault.
+ * @property {[label: string, choice: string][]} [choices] Those that the person had changed before the first step.
+ * @property {boolean} [isFirstTime] The first step was new to that load. A hot update keeps the state that it left, such
+ *   as a filled cache, so only a fresh page can repeat it.
  */
 
 const MAX_ACTIONS = 1000;
@@ -68,7 +75,13 @@ export class Timeline {
     const isDirect = opening.some(({ at }) => first - at <= AT_ONCE && at > this.lastEdit);
     // The pointer moves on its way to every click.
     const actions = [...deliberate, ...(isDirect ? [] : blamed)];
-    return { steps: stepsOf(actions), needsLoad: !isDirect, took: Math.min(this.#took(actions, last), 120_000) };
+    return {
+      steps: stepsOf(actions),
+      needsLoad: !isDirect,
+      took: Math.min(this.#took(actions, last), 120_000),
+      choices: this.#changedChoices(opening[0]),
+      isFirstTime: opening.some((step) => this.#actions.find(({ key }) => key === step.key) === step),
+    };
   }
 
   /** @param {number} at When something was first seen on the page. @returns {Cause} */
@@ -84,6 +97,7 @@ export class Timeline {
       steps: stepsOf(actions),
       needsLoad: opening.length === 0,
       took: Math.min(this.#took(actions, at), 10_000),
+      choices: this.#changedChoices(opening[0]),
     };
   }
 
@@ -94,10 +108,11 @@ export class Timeline {
    * @returns {Repeat | undefined}
    */
   repeatOf(cause, seenAt, window) {
-    const { steps, needsLoad } = cause;
+    const { steps, needsLoad, choices = [], isFirstTime } = cause;
     const navigation = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     if (epoch(this.lastEdit || (navigation[0]?.domInteractive ?? 0)) <= seenAt) return undefined;
     if (needsLoad && (this.lastEdit > 0 || !this.#hasSeenLoad)) return undefined;
+    if (isFirstTime && this.lastEdit > 0) return undefined;
     const isStep = (/** @type {Action} */ action) => steps.some(({ key }) => key === action.key);
     const isUndisturbed = (/** @type {number} */ from, to = from) =>
       this.#deliberate(from, to + patienceFor(cause)).every(isStep);
@@ -113,6 +128,7 @@ export class Timeline {
         taken.filter((it) => it.key === key && counts(it, times)).at(-times),
       );
       if (!firsts.every((first) => first !== undefined) || !isUndisturbed(to)) continue;
+      if (!choices.every(([label, choice]) => firsts.some((first) => first.choices.get(label) === choice))) continue;
       return { from: needsLoad ? 0 : Math.min(...firsts.map(({ at }) => at)), to };
     }
     return undefined;
@@ -127,6 +143,15 @@ export class Timeline {
     if (edit === undefined) return undefined;
     const isUntouched = this.#deliberate(Math.min(seenAt, edit), Math.max(goneAt, this.lastEdit)).length === 0;
     return isUntouched ? { from: edit, to: this.lastEdit } : undefined;
+  }
+
+  /** The choices at an action that differ from those that the page came with. @param {Action | undefined} action */
+  #changedChoices(action) {
+    const initial = (/** @type {string} */ label) =>
+      this.#actions.find(({ choices }) => choices.has(label))?.choices.get(label);
+    return [...(action?.choices ?? [])]
+      .filter(([label, choice]) => choice && choice !== initial(label))
+      .slice(0, MAX_STEPS);
   }
 
   /** @param {number} after @param {number} until */

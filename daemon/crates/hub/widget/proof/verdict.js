@@ -36,7 +36,7 @@ export function verdictOf(
   if (then && then.theme !== setting.theme) return lacking(`Switch back to the ${then.theme} theme.`);
   if (then && then.screen !== setting.screen) return lacking(`Make the window as wide as a ${then.screen} again.`);
   if (!isWatched) return lacking("Use the browser that found it: this one cannot see such faults.");
-  if (!isRepeated) return lacking(howToRepeat(cause), { offersReload: cause.needsLoad });
+  if (!isRepeated) return lacking(howToRepeat(cause), { offersReload: needsReload(cause) });
   switch (proof.subject) {
     case "unsettled":
       return { outcome: "pending", advice: "Leave the page in view and untouched while the detector watches." };
@@ -50,14 +50,20 @@ export function verdictOf(
 }
 
 /** @param {Cause} cause */
-export function howToRepeat({ steps, needsLoad }) {
-  const words = steps.map(({ name, times, isGesture }) => {
+export function howToRepeat(cause) {
+  const settings = (cause.choices ?? []).map(([label, choice]) => `set “${label}” to ${choice}`);
+  const steps = cause.steps.map(({ name, times, isGesture }) => {
     if (times === 1) return name;
     return isGesture ? `${name} for a few seconds` : `${name} ${times} times in a row`;
   });
-  const list = new Intl.ListFormat("en").format(words);
-  if (!needsLoad) return `With the fix in place, ${list} again.`;
+  const list = new Intl.ListFormat("en").format([...settings, ...steps]);
+  if (!needsReload(cause)) return `With the fix in place, ${list} again.`;
   return `With the fix in place, reload the page and ${list ? `then ${list}` : "leave it for a few seconds"}.`;
+}
+
+/** @param {Cause} cause */
+function needsReload({ needsLoad, isFirstTime = false }) {
+  return needsLoad || isFirstTime;
 }
 
 /** The query and the hash route. @param {string} address */
