@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::pty::{Winsize, openpty};
+use nix::sys::signal::{SigHandler, Signal, signal};
 use nix::sys::termios::{LocalFlags, tcgetattr};
 
 use super::{Run, wait_until};
@@ -31,6 +33,11 @@ impl Terminal {
         }
         let stream = || pty.slave.try_clone().unwrap();
         command.env("TERM", "xterm").stdin(stream()).stdout(stream()).stderr(stream());
+        // Tests that run as a background job inherit an ignored SIGINT, which a command at a terminal does not have.
+        #[expect(unsafe_code, reason = "`signal` is safe to call between fork and exec")]
+        unsafe {
+            command.pre_exec(|| Ok(signal(Signal::SIGINT, SigHandler::SigDfl).map(drop)?));
+        }
         let child = command.spawn().unwrap();
         let keyboard = File::from(pty.master);
         let mut screen = keyboard.try_clone().unwrap();
