@@ -25,6 +25,15 @@ async function verifyByReload(page) {
   await page.locator(".launcher").waitFor();
 }
 
+/** Brings a fault about by `act`, switches the page's fix on, and does the same again after a reload. */
+async function repeatWithFix(page, act) {
+  await page.locator(".launcher").click();
+  await act();
+  await page.evaluate(() => (sessionStorage.isFixed = true));
+  await verifyByReload(page);
+  await act();
+}
+
 const CASES = {
   async "a click proves nothing without the choices that were made before it"({ open }) {
     const page = await open({
@@ -72,23 +81,26 @@ const CASES = {
       body: `<style>:disabled { pointer-events: none }</style>
         <button onclick="fetch('/cart.json'); this.disabled = 'isFixed' in sessionStorage">Pay</button>`,
     });
-    await page.locator(".launcher").click();
-    await button(page, "Pay").dblclick();
-    await page.evaluate(() => (sessionStorage.isFixed = true));
-    await verifyByReload(page);
-    await button(page, "Pay").dblclick();
+    await repeatWithFix(page, () => button(page, "Pay").dblclick());
     await fixed(hub, project);
   },
 
   async "a request with the time in its query is the same request later"({ open, hub, project }) {
     const send = "const url = `/cart.json?t=${Date.now()}`; fetch(url); if (!sessionStorage.isFixed) fetch(url)";
     const page = await open({ body: `<button onclick="${send}">Load</button>` });
-    await page.locator(".launcher").click();
-    await button(page, "Load").click();
-    await page.evaluate(() => (sessionStorage.isFixed = true));
-    await verifyByReload(page);
-    await button(page, "Load").click();
+    await repeatWithFix(page, () => button(page, "Load").click());
     await fixed(hub, project);
+  },
+
+  async "a request with the time in its query proves nothing if its twin went unheard"({ open, hub, project }) {
+    const send = "fetch(`/cart.json?t=${Date.now()}`)";
+    const page = await open({
+      body: `<script>if (sessionStorage.isFixed) ${send}</script>`,
+      script: "const url = `/cart.json?t=${Date.now()}`; fetch(url); if (!sessionStorage.isFixed) fetch(url)",
+    });
+    await repeatWithFix(page, () => snapshots(page, 6));
+    assert.equal((await hub.read(project, "impact")).verifiedFixes, 0);
+    await advice(page, "Make the page send");
   },
 
   async "text is not hovered because the pointer is over its dialog"({ open, hub, project }) {
@@ -140,10 +152,7 @@ const CASES = {
     await page.locator(".launcher").click();
     await page.getByText("contrast of 1.91").waitFor();
     await snapshots(page, 2);
-    await page.evaluate(() => {
-      document.querySelector("#last").style.color = "#aaa";
-      console.debug("[vite] hot updated: /src/App.tsx");
-    });
+    await hotUpdate(page, `document.querySelector("#last").style.color = "#aaa"`);
     await snapshots(page, 2);
     assert.equal(await page.getByText("contrast of 2.32").count(), 1);
   },

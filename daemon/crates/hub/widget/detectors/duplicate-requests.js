@@ -17,15 +17,15 @@ export function duplicateRequests(scope) {
   /** @type {Set<string>} */
   const unheard = new Set();
   observe("resource", signal, ({ name, startTime, initiatorType }) => {
-    if (startTime < hookedAt && ["fetch", "xmlhttprequest"].includes(initiatorType)) unheard.add(name);
+    if (startTime < hookedAt && ["fetch", "xmlhttprequest"].includes(initiatorType)) unheard.add(timeless(name));
   });
   const watch = new Watch({
     window: WINDOW,
     judge,
     recheck({ evidence: { method, url }, from }, calls) {
-      const isSame = (/** @type {Call} */ call) => call.method === method && timeless(call.url) === timeless(url);
-      const sent = calls.find((call) => isSame(call) && !call.isAborted());
-      if (!sent || (from < hookedAt && unheard.has(url))) return { subject: "absent" };
+      const address = timeless(url);
+      const sent = calls.find((call) => call.method === method && timeless(call.url) === address && !call.isAborted());
+      if (!sent || (from < hookedAt && unheard.has(address))) return { subject: "absent" };
       return { subject: performance.now() - sent.at > WINDOW ? "clean" : "unsettled" };
     },
   });
