@@ -115,7 +115,7 @@ for (const [title, settings] of Object.entries(MATRIX)) {
     const aliases = settings.app
       ? { "@/": settings.app, "@acme/ui/": "packages/ui/src" }
       : { [settings.alias ?? "@/"]: settings.src ?? "src" }
-    const found = await compare({ before, theirs, ours, settings, aliases })
+    const found = await compare({ before, theirs, ours, settings, aliases, hasRealItems: Boolean(realRegistry) })
     const counts = {}
     for (const key of new Set(found.map(({ file, reason }) => `${reason} ${file}`))) {
       const [reason] = key.split(" ")

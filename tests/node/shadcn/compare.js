@@ -135,12 +135,14 @@ async function compareFile(file, run) {
     ...prefixed.map(() => ["prefix"]),
     ...outsideTheme.map(() => [run.settings.tailwind === 3 ? "v3-keyframes" : "keyframes"]),
     ...difference(a, b).map((fact) => ["unexplained", `lacks ${fact}`]),
-    ...difference(b, a).map((fact) => (SUPPLIED.test(fact) ? ["supplied"] : ["unexplained", `adds ${fact}`])),
+    ...difference(b, a).map((fact) =>
+      run.hasRealItems && SUPPLIED.test(fact) ? ["supplied"] : ["unexplained", `adds ${fact}`],
+    ),
   ]
   return reasons.length ? reasons : [["formatting"]]
 }
 
-/** `run` is `{ before, theirs, ours, settings, aliases }`. Returns `{ file, reason, detail }` for each file that changed. */
+/** `run` is `{ before, theirs, ours, settings, aliases, hasRealItems }`. Returns `{ file, reason, detail }` for each file that changed. */
 export async function compare(run) {
   const found = []
   for (const file of unique([...run.theirs.keys(), ...run.ours.keys()])) {
