@@ -15,8 +15,11 @@ export async function writeGallery(world, items, template) {
   const isWhole = (item) => item?.files?.length && (item.registryDependencies ?? []).every((name) => byName.get(name)?.files?.length)
   const ui = items.filter(({ type }) => type === "registry:ui")
   const examples = ui.map(({ name }) => byName.get(`${name}-example`) ?? byName.get(`${name}-demo`)).filter(isWhole)
-  const usable = examples.filter(({ files }) => template === "next" || !files.some(({ content }) => content.includes('from "next')))
-  await world.wensity(["add", ...usable.map(({ name }) => name)])
+  const fitting = examples.filter(({ files }) => template === "next" || !files.some(({ content }) => content.includes('from "next')))
+  const { warnings } = JSON.parse((await world.wensity(["add", "--json", ...fitting.map(({ name }) => name)])).stdout)
+  // A few examples import a file that shadcn does not publish.
+  const unresolved = warnings.filter((warning) => warning.startsWith("there is no file for")).join()
+  const usable = fitting.filter(({ name }) => !unresolved.includes(`/${name}.tsx`))
 
   const parts = usable.map(({ name, files: [file] }, index) => {
     const named = /export default/.test(file.content) ? "default" : /export function (\w+)/.exec(file.content)[1]
