@@ -2,9 +2,9 @@
 #![expect(clippy::disallowed_methods, reason = "the client runs the editor, outside the project")]
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{fs, io};
 
+use wensity_platform::{files, programs};
 use wensity_proto::env;
 
 /// The editors that are known to take `+LINE`.
@@ -20,8 +20,11 @@ impl TemporaryCopy {
     /// The copy has the file's name, from which editors tell the language.
     pub(crate) fn new(original: &str, text: &str) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let folder = builder.prefix("wensity-resolve-").permissions(private).tempdir()?.keep();
+        let made = builder
+            .prefix("wensity-resolve-")
+            .disable_cleanup(true)
+            .make(files::create_new_private_folder)?;
+        let folder = made.path().to_owned();
         let path = folder.join(Path::new(original).file_name().unwrap_or_default());
         fs::write(&path, text)?;
         Ok(Self { folder, path })
@@ -30,14 +33,11 @@ impl TemporaryCopy {
     /// The text that the editor has left.
     pub(crate) fn edit(&self, line: usize) -> io::Result<String> {
         let editor = env::get(env::VISUAL).or_else(|| env::get(env::EDITOR));
-        let editor = editor.as_deref().unwrap_or("vi");
+        let editor = editor.as_deref().unwrap_or(programs::DEFAULT_EDITOR);
         let takes_a_line = TAKE_A_LINE.contains(&editor.rsplit('/').next().unwrap_or(editor));
-        // As in git, the variable is a shell command, such as `code --wait`.
-        let status = Command::new("sh")
-            .args(["-c", &format!("{editor} \"$@\""), "sh"])
-            .args(takes_a_line.then(|| format!("+{line}")))
-            .arg(&self.path)
-            .status()?;
+        let at_line = if takes_a_line { format!(" +{line}") } else { String::new() };
+        let status =
+            programs::editor_command(&format!("{editor}{at_line}"), &self.path).status()?;
         if !status.success() {
             return Err(io::Error::other(format!("`{editor}` failed ({status})")));
         }

@@ -28,7 +28,12 @@ pub fn main() -> ExitCode {
     };
     let output = Output::new(&cli.global);
     let exit = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
-        Ok(runtime) => runtime.block_on(run(cli, output)),
+        Ok(runtime) => {
+            let exit = runtime.block_on(run(cli, output));
+            // On Windows, a thread may still be reading a pipe that a helper of git keeps open.
+            runtime.shutdown_background();
+            exit
+        }
         Err(error) => Err(Failure::internal(format!("cannot start: {error}"))),
     };
     exit.unwrap_or_else(|failure| output.failure(&failure)).into()

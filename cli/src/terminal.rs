@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal};
 use dialoguer::Select;
 use dialoguer::console::Term;
 use indicatif::ProgressBar;
-use nix::sys::signal::{SigSet, Signal};
 use wensity_proto::v1::{Command, Failure, Question};
 use wensity_proto::{CommandOutput, Frontend};
 
@@ -133,12 +132,11 @@ pub(crate) fn cancelled() -> Failure {
 
 /// Runs a prompt. Ctrl-C ends the process only once the terminal is as it was.
 pub(crate) fn prompting<T>(prompt: impl FnOnce() -> T) -> T {
-    let interrupt = SigSet::from(Signal::SIGINT);
-    let _ = interrupt.thread_block();
-    let answer = prompt();
-    let _ = Term::stderr().show_cursor();
-    let _ = interrupt.thread_unblock();
-    answer
+    wensity_platform::programs::postpone_interrupts(|| {
+        let answer = prompt();
+        let _ = Term::stderr().show_cursor();
+        answer
+    })
 }
 
 impl Drop for Terminal {

@@ -86,8 +86,7 @@ impl Call {
 
     /// With symlinks followed, as a project's paths are.
     pub(crate) fn real_directory(&self) -> Result<Utf8PathBuf> {
-        let directory = self.directory()?;
-        Ok(directory.canonicalize_utf8().unwrap_or_else(|_| directory.to_owned()))
+        self.directory().map(wensity_project::canonical)
     }
 
     pub(crate) fn disk(&self) -> Disk {

@@ -70,7 +70,8 @@ pub(crate) async fn with_git<T: Send + 'static>(
 /// `None` for a caller without a home.
 pub(crate) fn cache(call: &Call) -> Option<Cache> {
     let absolute = |name| call.env(name).map(Utf8PathBuf::from).filter(|path| path.is_absolute());
-    let caches = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?;
+    let caches = absolute("XDG_CACHE_HOME")
+        .or_else(|| Some(absolute("HOME")?.join(wensity_platform::files::CACHE_HOME)))?;
     Some(Cache::new(caches.join("wensity"), call.daemon.clock.now()))
 }
 

@@ -53,8 +53,10 @@ pub(crate) fn ensure_allowed(
     location: &Location,
     home: Option<&str>,
 ) -> Result<()> {
-    let is_home = |home| Utf8Path::new(home).canonicalize_utf8().is_ok_and(|it| it == location.dir);
-    if !permissions.may_work_in_home && (location.dir == "/" || home.is_some_and(is_home)) {
+    let is_home = |home| wensity_project::canonical(Utf8Path::new(home)) == location.dir;
+    if !permissions.may_work_in_home
+        && (location.dir.parent().is_none() || home.is_some_and(is_home))
+    {
         let message = "neither `/` nor the home directory is taken for a project";
         return Err(Error::new(Code::ProjectNotFound, message).hint("pass `projectPath`"));
     }

@@ -9,6 +9,7 @@ use wensity_proto::env;
 
 /// Some hosts announce roots and never answer for them.
 const ROOTS_WAIT: Duration = Duration::from_secs(1);
+const MANIFESTS: [&str; 3] = ["package.json", "deno.json", "deno.jsonc"];
 
 /// The daemon refuses `/` and the home directory, whichever of these names them.
 pub(crate) async fn choose(
@@ -22,9 +23,19 @@ pub(crate) async fn choose(
     }
     let base = match env::get(env::MCP_PROJECT_PATH) {
         Some(path) => working_directory().join(path),
-        None => client_root(context).await.unwrap_or_else(working_directory),
+        None => client_root(context).await.unwrap_or_else(|| hosts_folder(working_directory())),
     };
     base.join(argument).components().collect()
+}
+
+/// For a host that names no roots, as none does from MCP 2026-07-28 on.
+fn hosts_folder(working_directory: PathBuf) -> PathBuf {
+    let open = env::get(env::CLAUDE_PROJECT_DIR).map_or(working_directory, PathBuf::from);
+    // A stray `package.json` in the home folder does not make everything below it a project.
+    let home = std::env::home_dir();
+    let mut folders = open.ancestors().take_while(|folder| Some(*folder) != home.as_deref());
+    let is_in_project = folders.any(|folder| MANIFESTS.iter().any(|it| folder.join(it).is_file()));
+    env::get(env::MCP_FALLBACK_PROJECT).filter(|_| !is_in_project).map_or(open, PathBuf::from)
 }
 
 #[expect(deprecated, reason = "hosts on older protocol versions still name the workspace this way")]

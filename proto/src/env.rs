@@ -13,6 +13,10 @@ pub const NO_DAEMON: &str = "WENSITY_NO_DAEMON";
 pub const CI: &str = "CI";
 /// The project of an MCP server that was started elsewhere.
 pub const MCP_PROJECT_PATH: &str = "WENSITY_MCP_PROJECT_PATH";
+/// The project of an MCP server whose host names no folder, and starts it outside any project.
+pub const MCP_FALLBACK_PROJECT: &str = "WENSITY_MCP_FALLBACK_PROJECT";
+/// The folder that Claude Code has open, which it tells each server.
+pub const CLAUDE_PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
 /// `silent`, `error`, `warn`, `info` or `debug`.
 pub const MCP_LOG_LEVEL: &str = "WENSITY_MCP_LOG_LEVEL";
 pub const HOME: &str = "HOME";
@@ -40,7 +44,13 @@ pub(crate) fn snapshot() -> BTreeMap<String, String> {
     let mut variables: BTreeMap<String, String> = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
         .collect();
-    // An agent may strip `HOME`; the user database still knows it.
+    if cfg!(windows) {
+        // Names have no case there, and the daemon asks for `PATH` where Windows has `Path`.
+        let upper_case = variables.iter().map(|(name, value)| (name.to_uppercase(), value.clone()));
+        variables.extend(upper_case.collect::<Vec<_>>());
+    }
+    // An agent may strip `HOME`, and Windows has none; the user database still knows it.
+    wensity_platform::glibc::use_built_in_name_lookup();
     if let Some(home) =
         std::env::home_dir().and_then(|home| home.into_os_string().into_string().ok())
     {

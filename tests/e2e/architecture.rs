@@ -19,9 +19,10 @@ fn the_clients_depend_on_no_crate_of_the_daemon() {
         let dependencies = package["dependencies"].as_array().unwrap().iter();
         dependencies.filter(|it| it["path"].is_string()).map(|it| &it["name"]).collect()
     };
-    assert_eq!(local_dependencies("wensity-cli"), ["wensity-proto"]);
+    assert_eq!(local_dependencies("wensity-cli"), ["wensity-platform", "wensity-proto"]);
     assert_eq!(local_dependencies("wensity-mcp-shim"), ["wensity-proto"]);
-    assert_eq!(local_dependencies("wensity-proto"), [""; 0]);
+    assert_eq!(local_dependencies("wensity-proto"), ["wensity-platform"]);
+    assert_eq!(local_dependencies("wensity-platform"), [""; 0]);
 }
 
 /// The order is the one in the crate's documentation.

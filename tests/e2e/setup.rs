@@ -136,7 +136,7 @@ fn in_a_workspace_the_config_is_at_the_root_and_names_the_app() {
 #[test]
 fn devtools_installs_the_widget_registers_the_project_and_adds_the_hub() {
     let world = World::vite();
-    let (untouched, windsurf) = (world.tree(), "../home/.codeium/windsurf/mcp_config.json");
+    let (untouched, windsurf) = (world.tree(), "../home/.config/devin/mcp_config.json");
     let plan = world.ok("setup --agent windsurf --devtools --dry-run");
     assert!(plan["files"].as_array().unwrap().iter().any(|file| file["path"] == windsurf));
     assert!(world.tree() == untouched && world.root.join("home").read_dir().unwrap().count() == 0);
@@ -146,7 +146,7 @@ fn devtools_installs_the_widget_registers_the_project_and_adds_the_hub() {
     --- stdout
       + wensity.json
       + src/components/wensity/devtools.tsx
-      + ../home/.codeium/windsurf/mcp_config.json   the `wensity` server of Windsurf
+      + ../home/.config/devin/mcp_config.json   the `wensity` server of Windsurf
       $ npm install -D web-vitals
 
     Set up the project with @starter/devtools in [TIME]
@@ -158,7 +158,7 @@ fn devtools_installs_the_widget_registers_the_project_and_adds_the_hub() {
       3. Restart Windsurf, and approve the `wensity` server if it asks.
       4. Ask it: Call watch_for_issue with project_id "app", fix what arrives, call resolve_issue, and watch again.
     --- stderr
-    warning: `[ROOT]/home/.codeium/windsurf/mcp_config.json` is outside the project: it applies to all of your projects, holds paths of this computer, and `wensity undo` does not cover it
+    warning: `[ROOT]/home/.config/devin/mcp_config.json` is outside the project: it applies to all of your projects, holds paths of this computer, and `wensity undo` does not cover it
     "#);
     assert!(world.exists("src/components/wensity/devtools.tsx"));
     assert_eq!(world.manager_runs().len(), 1);

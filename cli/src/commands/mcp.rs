@@ -1,5 +1,4 @@
-use std::os::unix::process::CommandExt;
-
+use wensity_platform::programs;
 use wensity_proto::env;
 use wensity_proto::runtime::sibling_executable;
 use wensity_proto::v1::Failure;
@@ -22,7 +21,7 @@ pub(crate) fn run(args: Args, session: &Session) -> Result<Exit, Failure> {
         if session.client.is_private() {
             command.env(env::NO_DAEMON, "1");
         }
-        command.args(args.arguments).current_dir(&session.directory).exec()
+        programs::become_program(command.args(args.arguments).current_dir(&session.directory))
     });
     Err(Failure::internal(format!("cannot start `wensity-mcp`: {error}"))
         .hint("`wensity-mcp` must be in the same folder as `wensity`; install them again"))

@@ -7,7 +7,7 @@ use crate::session::Session;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The coding agent to configure
-    #[arg(long, value_parser = ["claude-code", "cursor", "vscode", "codex", "windsurf"])]
+    #[arg(long, value_parser = ["claude-code", "cursor", "vscode", "codex", "windsurf", "opencode"])]
     agent: String,
     /// Also install the browser widget, and give the agent the hub's tools
     #[arg(long)]

@@ -195,7 +195,9 @@ fn adopted(page: &mut Page, action: &str, verb: &str, table: &AdoptionTable) {
 
 /// Paths are from the project's folder, which a token or `--name` may put elsewhere.
 fn name_other_project(page: &mut Page, session: &Session, root: &str) {
-    if session.directory.canonicalize().is_ok_and(|here| !here.starts_with(root)) {
+    if wensity_platform::files::canonical(&session.directory)
+        .is_ok_and(|here| !here.starts_with(root))
+    {
         page.styled(BOLD, format!("In {root}")).end();
     }
 }

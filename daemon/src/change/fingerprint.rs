@@ -1,10 +1,10 @@
 //! What a plan record remembers of its plan: hashes, never source.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
 
 use wensity_base::{Code, Error, Hash, RelPath, Result};
 use wensity_planner::{Action, Dependencies, Plan};
+use wensity_platform::files;
 use wensity_project::Location;
 
 use super::report::path_from_project;
@@ -76,7 +76,7 @@ impl Fingerprint {
 }
 
 fn identity(location: &Location) -> Option<(u64, u64)> {
-    location.dir.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+    files::facts(location.dir.as_ref()).ok().map(|folder| (folder.device, folder.inode))
 }
 
 fn first_difference<'a, K: Ord, V: PartialEq>(

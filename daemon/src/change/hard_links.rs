@@ -1,8 +1,8 @@
 //! A write puts a new file in the old one's place, so the old file's other names keep the old content.
 
-use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 
+use wensity_platform::files;
 use wensity_project::Location;
 
 use super::{Planner, path_from_project};
@@ -19,7 +19,8 @@ pub(super) fn with_warning(planner: Planner, location: &Location) -> Planner {
             .map(|(path, _)| path)
             .filter(|path| path.ensure_not_reserved().is_ok())
             .filter(|path| {
-                location.root.join(path.as_str()).metadata().is_ok_and(|file| file.nlink() > 1)
+                files::facts(location.root.join(path.as_str()).as_ref())
+                    .is_ok_and(|file| file.links > 1)
             })
             .map(|path| path_from_project(&location, path))
             .collect();

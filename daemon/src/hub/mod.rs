@@ -9,10 +9,11 @@ use tokio::task::JoinHandle;
 use wensity_base::{Code, Error, Result};
 use wensity_hub::{Hub, Listening, Roots, Server};
 use wensity_planner::HUB_PORT;
+use wensity_platform::socket::Socket;
 use wensity_proto::runtime::HUB_SOCKET;
 
 use crate::call::Call;
-use crate::process::socket::Socket;
+use crate::process::connection;
 use crate::state::Daemon;
 use crate::{scope, service};
 
@@ -115,12 +116,12 @@ fn listen(daemon: &Arc<Daemon>, own_socket: &std::path::Path) -> Result<(Socket,
         Error::new(Code::PortUnavailable, format!("the hub cannot take its socket: {cause}"))
             .hint("run `wensity hub stop`, then try again")
     };
-    let socket =
-        Socket::bind(own_socket.with_file_name(HUB_SOCKET)).map_err(|error| unavailable(&error))?;
+    let socket = Socket::bind(&own_socket.with_file_name(HUB_SOCKET))
+        .map_err(|error| unavailable(&error))?;
     let socket =
         socket.ok_or_else(|| unavailable(&"another version of wensity is running a hub"))?;
-    let connections =
-        socket.connections(&daemon.connections).map_err(|error| unavailable(&error))?;
+    let connections = connection::accept_all(&socket, &daemon.connections)
+        .map_err(|error| unavailable(&error))?;
     Ok((socket, tokio::spawn(service::serve(daemon.clone(), connections))))
 }
 

@@ -51,8 +51,9 @@ pub(super) async fn register(
     };
     blocking(move || {
         let given = call.directory()?.join(root);
-        let root =
-            given.canonicalize_utf8().ok().filter(|root| root.is_dir()).ok_or_else(|| {
+        let root = Some(wensity_project::canonical(&given))
+            .filter(|root| root.is_dir())
+            .ok_or_else(|| {
                 Error::new(Code::ProjectNotFound, format!("`{given}` is not a folder"))
                     .hint("give the project's in `--root`")
             })?;
@@ -96,7 +97,7 @@ pub(super) async fn stats(call: Arc<Call>, request: StatsRequest) -> Result<Proj
 /// The registered project nearest above the caller's directory, or else the only one that the hub knows.
 fn project_here(call: &Call, hub: &Hub) -> Result<String> {
     let directory = call.directory()?;
-    let directory = directory.canonicalize_utf8().unwrap_or_else(|_| directory.to_owned());
+    let directory = wensity_project::canonical(directory);
     let registered = hub::roots(call)?.read()?;
     let rooted_at = |folder: &Utf8Path| {
         let ids: Vec<String> = registered

@@ -53,7 +53,7 @@ pub(super) async fn run(call: Arc<Call>, request: RecoverRequest) -> Result<Reco
 
 /// The nearest journal wins, since the write that made a new app may not have reached its `package.json`.
 async fn locate(call: &Call) -> Result<Location> {
-    let directory = call.directory()?.canonicalize_utf8().unwrap_or_default();
+    let directory = call.real_directory()?;
     let interrupted = directory
         .ancestors()
         .find(|folder| folder.is_absolute() && wensity_journal::has_journal(folder));

@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use wensity_base::{Code, Error, Result};
-use wensity_planner::{Agent, ChangeKind, Homes, SetupOptions, Sources};
+use wensity_planner::{ChangeKind, Homes, Host, HostSetup, Sources};
 use wensity_project::{Draft, Location};
 use wensity_proto::v1::change_result::Outcome;
 use wensity_proto::v1::{ChangeResult, Install, NextSteps, SetupRequest};
@@ -18,12 +18,12 @@ use crate::change::{self, Intent, Planner};
 use crate::scope::{self, CallScope, Reader};
 use crate::{download, hub};
 
-struct ProjectSetup(SetupOptions);
+struct ProjectSetup(HostSetup);
 
 struct UserSetup {
     /// With every symlink followed, since dotfiles are often links.
     file: Utf8PathBuf,
-    options: SetupOptions,
+    options: HostSetup,
 }
 
 pub(super) async fn run(call: Arc<Call>, request: SetupRequest) -> Result<ChangeResult> {
@@ -32,8 +32,8 @@ pub(super) async fn run(call: Arc<Call>, request: SetupRequest) -> Result<Change
         return Err(Error::new(Code::InvalidInput, "only a person can change an agent's config")
             .hint("run it in a terminal"));
     }
-    let agent = Agent::named(&agent)?;
-    let needs_project = devtools || !agent.is_configured_per_user();
+    let host = Host::named(&agent)?;
+    let needs_project = devtools || !host.is_configured_per_user();
     let location = match scope::locate(&call).await {
         Err(_) if !needs_project => Location::at(call.directory()?.to_owned()),
         located => located?,
@@ -42,18 +42,12 @@ pub(super) async fn run(call: Arc<Call>, request: SetupRequest) -> Result<Change
         true => Some(choose_id(&call, &location, project_id).await?),
         false => None,
     };
-    let search_path = call.env("PATH").unwrap_or_default().to_owned();
-    let hub_port = devtools.as_ref().and_then(|_| hub::unusual_port(&call));
-    let options = SetupOptions {
-        agent,
-        homes: homes(&call)?,
-        shim: shim()?,
-        search_path,
-        devtools,
-        hub_port,
-        force,
-    };
-    let user = match agent.is_configured_per_user() {
+    let mut options = HostSetup::new(host, homes(&call)?, shim()?);
+    options.search_path = call.env("PATH").unwrap_or_default().to_owned();
+    options.hub_port = devtools.as_ref().and_then(|_| hub::unusual_port(&call));
+    options.devtools = devtools;
+    options.force = force;
+    let user = match host.is_configured_per_user() {
         true => Some(UserSetup::checked(&call, &location, &options).await?),
         false => None,
     };
@@ -142,11 +136,11 @@ async fn conclude(
     call: &Call,
     install: &mut Install,
     location: &Location,
-    options: &SetupOptions,
+    options: &HostSetup,
 ) -> Result<()> {
     let next = install.next_steps.get_or_insert_with(NextSteps::default);
     let restart =
-        format!("Restart {}, and approve the `wensity` server if it asks.", options.agent.title());
+        format!("Restart {}, and approve the `wensity` server if it asks.", options.host.title());
     let Some(id) = options.devtools.clone() else {
         next.usage = format!("{restart}\n`wensity doctor` checks the setup.");
         return Ok(());
@@ -183,15 +177,14 @@ impl UserSetup {
     async fn checked(
         call: &Call,
         project: &Location,
-        options: &SetupOptions,
+        options: &HostSetup,
     ) -> Result<(Self, Location)> {
         let options = options.clone();
         Reader::at(call, project.clone())
             .read(move |context| {
                 let draft = Draft::new(context.files, context.location);
-                let file = draft
-                    .real(&options.agent.config_file(&context.location.root, &options.homes)?)?;
-                options.agent.entry(&draft, &file)?;
+                let file = draft.real(&options.host.config_file(&draft, &options.homes)?)?;
+                options.host.entry(&draft, &file)?;
                 let root = file.parent().unwrap_or(Utf8Path::new("/")).to_owned();
                 Ok((Self { file, options }, Location { root, dir: context.location.dir.clone() }))
             })
@@ -216,7 +209,7 @@ impl Intent for UserSetup {
         let file = self.file.clone();
         let options = self.options.clone();
         let planner = Reader::at(call, location.clone())
-            .planner(move |context| wensity_planner::setup_user(context, &file, &options));
+            .planner(move |context| options.plan_at_home(context, &file));
         std::future::ready(Ok(planner)).boxed()
     }
 }
@@ -246,9 +239,7 @@ impl Intent for ProjectSetup {
                 )
                 .await?;
             }
-            Ok(reader.planner(move |context| {
-                wensity_planner::setup_project(context, &sources, &options)
-            }))
+            Ok(reader.planner(move |context| options.plan_in_project(context, &sources)))
         }
         .boxed()
     }

@@ -1,11 +1,32 @@
 use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll};
+use std::time::Duration;
 
+use futures_util::stream::{self, Stream};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tonic::transport::server::Connected;
+use wensity_platform::socket::{DaemonEnd, Socket};
 
 use super::gauge::{Gauge, Presence};
+
+/// Out of descriptors, `accept` fails at once until some are closed.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+/// The connections that come to `socket`, each counted in `open`.
+pub(crate) fn accept_all(
+    socket: &Socket,
+    open: &Gauge,
+) -> io::Result<impl Stream<Item = Counted<DaemonEnd>> + use<>> {
+    Ok(stream::unfold((socket.listen()?, open.clone()), |(mut listener, open)| async {
+        loop {
+            match listener.accept().await {
+                Ok(peer) => return Some((Counted::new(peer, &open), (listener, open))),
+                Err(_) => tokio::time::sleep(ACCEPT_RETRY).await,
+            }
+        }
+    }))
+}
 
 /// A connection that is counted while it is open, so that an exit can wait for replies to be read.
 pub(crate) struct Counted<T> {

@@ -1,9 +1,8 @@
 //! The daemon's log: JSON lines of names, codes and durations. No argument, path or message of a request
 //! has a way in, so neither has a secret.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -58,7 +57,7 @@ impl Log {
 /// Opened for each line, since daemons of several versions share the file and any may rotate it.
 #[expect(clippy::disallowed_methods, reason = "the log is no project")]
 fn append(path: &Path, line: &str) -> io::Result<()> {
-    let mut file = File::options().create(true).append(true).mode(0o600).open(path)?;
+    let mut file = wensity_platform::files::append_privately(path)?;
     file.write_all(line.as_bytes())?;
     if file.metadata()?.len() > MAX_BYTES {
         fs::rename(path, path.with_extension("log.1"))?;
@@ -68,5 +67,5 @@ fn append(path: &Path, line: &str) -> io::Result<()> {
 
 /// A dependency's source path starts in the builder's home directory.
 fn short_path(file: &str) -> &str {
-    file.rmatch_indices('/').nth(2).map_or(file, |(slash, _)| &file[slash + 1..])
+    file.rmatch_indices(['/', '\\']).nth(2).map_or(file, |(slash, _)| &file[slash + 1..])
 }

@@ -1,16 +1,13 @@
 //! The daemon's life as a process: start, listen, go idle, exit.
 
-mod connection;
-mod detach;
+pub(crate) mod connection;
 pub(crate) mod gauge;
 pub(crate) mod log;
 mod memory;
-pub(crate) mod socket;
 mod workers;
 
 use std::io;
-use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,11 +15,12 @@ use std::time::Duration;
 use clap::Parser;
 use futures_util::stream::{self, StreamExt};
 use tokio::runtime::Builder;
-use tokio::signal::unix::{SignalKind, signal};
+use wensity_platform::daemon::{StdinConnection, bind_and_detach, termination};
+use wensity_platform::glibc;
+use wensity_platform::socket::Socket;
 use wensity_proto::runtime::{BuildId, RuntimeDir, SOCKET_BLOCKED_STATUS};
 
 use self::log::Log;
-use self::socket::Socket;
 use crate::service;
 use crate::state::Daemon;
 
@@ -58,15 +56,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run_private() -> io::Result<ExitCode> {
-    detach::close_inherited_descriptors()?;
+    let socket = StdinConnection::take()?;
     let build = BuildId::of(&std::env::current_exe()?)?;
-    let socket = std::os::unix::net::UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    socket.set_nonblocking(true)?;
     let daemon = Daemon::new(build, None, Log::none());
     block_on(async {
-        let socket = tokio::net::UnixStream::from_std(socket)?;
-        detach::silence_standard_streams()?;
-        let connection = connection::Counted::new(socket, &daemon.connections);
+        let connection = connection::Counted::new(socket.open()?, &daemon.connections);
         tokio::select! {
             () = service::serve(daemon.clone(), stream::iter([connection]).chain(stream::pending())) => {}
             () = daemon.connections.reaches_zero() => {}
@@ -81,11 +75,8 @@ fn run_private() -> io::Result<ExitCode> {
 }
 
 fn run_shared(args: &Args) -> io::Result<ExitCode> {
-    if args.detach {
-        detach::close_inherited_descriptors()?;
-    }
     let build = BuildId::of(&std::env::current_exe()?)?;
-    let (runtime, socket) = match bind(args.runtime_dir.as_deref(), &build) {
+    let (runtime, socket) = match bind(args, &build) {
         Ok((runtime, Some(socket))) => (runtime, socket),
         Ok((_, None)) if args.detach => return Ok(ExitCode::SUCCESS),
         Ok((_, None)) => {
@@ -96,12 +87,10 @@ fn run_shared(args: &Args) -> io::Result<ExitCode> {
             return Ok(SOCKET_BLOCKED_STATUS.into());
         }
     };
-    if args.detach {
-        detach::leave_parent()?;
-    }
-    let daemon = Daemon::new(build, Some(socket.path().to_owned()), Log::at(runtime.log()));
+    let socket_path = runtime.socket(&build);
+    let daemon = Daemon::new(build, Some(socket_path), Log::at(runtime.log()));
     block_on(async {
-        let connections = socket.connections(&daemon.connections)?;
+        let connections = connection::accept_all(&socket, &daemon.connections)?;
         daemon.log.event("started");
         let reason = tokio::select! {
             () = service::serve(daemon.clone(), connections) => "the listener failed",
@@ -119,30 +108,23 @@ fn run_shared(args: &Args) -> io::Result<ExitCode> {
     })
 }
 
-fn bind(directory: Option<&Path>, build: &BuildId) -> io::Result<(RuntimeDir, Option<Socket>)> {
-    let runtime = directory.map_or_else(RuntimeDir::from_env, RuntimeDir::claim)?;
-    let socket = Socket::bind(runtime.socket(build))?;
+fn bind(args: &Args, build: &BuildId) -> io::Result<(RuntimeDir, Option<Socket>)> {
+    let runtime =
+        args.runtime_dir.as_deref().map_or_else(RuntimeDir::from_env, RuntimeDir::claim)?;
+    let path = runtime.socket(build);
+    let socket = if args.detach { bind_and_detach(&path)? } else { Socket::bind(&path)? };
     Ok((runtime, socket))
 }
 
 /// One thread serves the sockets; planning and writing run on blocking workers.
 fn block_on(work: impl Future<Output = io::Result<ExitCode>>) -> io::Result<ExitCode> {
-    memory::keep_little_spare();
+    glibc::keep_little_spare();
+    glibc::use_built_in_name_lookup();
     let runtime = workers::configure(Builder::new_current_thread().enable_all()).build()?;
     let exit = runtime.block_on(work);
     // No write is running by now, and a name look-up that hangs must not keep us.
     runtime.shutdown_background();
     exit
-}
-
-async fn termination() {
-    match (signal(SignalKind::terminate()), signal(SignalKind::interrupt())) {
-        (Ok(mut terminate), Ok(mut interrupt)) => tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        },
-        _ => std::future::pending().await,
-    }
 }
 
 /// Returns why the daemon is no longer needed.

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 use tokio::runtime::Builder;
-
-use super::memory;
+use wensity_platform::{daemon, glibc};
 
 /// Parsers recurse on nested input. Only the pages that are touched take memory.
 const STACK_BYTES: usize = 64 << 20;
@@ -14,11 +12,11 @@ const IDLE_LIFE: Duration = Duration::from_secs(60);
 
 /// Under a cap on the address space, stacks get a third of it and the heap the rest.
 pub(super) fn configure(runtime: &mut Builder) -> &mut Builder {
-    let cap = getrlimit(Resource::RLIMIT_AS).map_or(RLIM_INFINITY, |(soft, _)| soft);
-    if cap != RLIM_INFINITY {
-        memory::share_one_heap();
+    let cap = daemon::address_space_limit();
+    if cap.is_some() {
+        glibc::share_one_heap();
     }
-    let fitting = usize::try_from(cap).unwrap_or(usize::MAX) / 3 / STACK_BYTES;
+    let fitting = cap.unwrap_or(usize::MAX) / 3 / STACK_BYTES;
     runtime
         .thread_stack_size(STACK_BYTES)
         .thread_keep_alive(IDLE_LIFE)

@@ -61,7 +61,7 @@ impl<'a> CommitFiles<'a> {
     }
 
     fn file(&self, path: &Utf8Path) -> Option<&'a TreeFile> {
-        self.tree.files.get(path.strip_prefix(ROOT).ok()?.as_str())
+        self.tree.files.get(&*wensity_base::paths::below(ROOT.into(), path)?)
     }
 
     fn load(&self, paths: &[Utf8PathBuf]) -> Result<()> {

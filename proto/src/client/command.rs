@@ -1,14 +1,13 @@
 //! Runs the package manager for the daemon, with this process's PATH, terminal and sandbox.
 
-use std::fs::File;
-use std::io;
+use std::io::{self, Read};
+use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 
-use tokio::io::AsyncReadExt;
-use tokio::net::unix::pipe;
-use tokio::process::Child;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::mpsc;
+use wensity_platform::programs::{self, InheritedLock};
 
+use super::OUTPUT_DEADLINE;
 use crate::v1::{Command, CommandOutcome};
 
 const TAIL_BYTES: usize = 4096;
@@ -24,12 +23,7 @@ pub enum CommandOutput {
 impl Command {
     /// As a person would type it.
     pub fn shell_line(&self) -> String {
-        let words = self.argv.iter().map(|word| match shlex::try_quote(word).unwrap_or_default() {
-            // shlex would write `motion@'^12'`.
-            quoted if quoted != *word && !word.contains('\'') => format!("'{word}'").into(),
-            quoted => quoted,
-        });
-        words.collect::<Vec<_>>().join(" ")
+        self.argv.iter().map(|word| programs::quoted(word)).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -39,12 +33,11 @@ pub(super) async fn run(
     lock_file: Option<String>,
 ) -> CommandOutcome {
     // The daemon holds the project's lock too, so a file system without locks stops nothing.
-    let lock = lock_file.and_then(|path| File::open(path).ok()).filter(|file| file.lock().is_ok());
+    let lock = lock_file.and_then(|path| InheritedLock::take(Path::new(&path)).ok());
     let mut tail = Vec::new();
     let status = spawn_and_wait(command, output, lock.as_ref(), &mut tail).await;
     if let Some(lock) = lock {
-        // Closing it would not do: a server that the command left behind has the descriptor too.
-        let _ = lock.unlock();
+        lock.release();
     }
     let mut output_tail = String::from_utf8_lossy(&tail).into_owned();
     match &status {
@@ -76,53 +69,60 @@ async fn ask_npm_again(command: &Command) -> String {
     String::from_utf8_lossy(&tail).into_owned()
 }
 
-#[expect(clippy::disallowed_methods, reason = "the client runs the package manager")]
 async fn spawn_and_wait(
     command: &Command,
     output: CommandOutput,
-    lock: Option<&File>,
+    lock: Option<&InheritedLock>,
     tail: &mut Vec<u8>,
 ) -> io::Result<ExitStatus> {
     let (program, arguments) = command.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut process = tokio::process::Command::new(program);
+    let mut process = programs::command(program)?;
     process.args(arguments).current_dir(&command.cwd);
     // npm's audit and funding reports cost a request and the user's attention. Expo hands these on to npm.
     for name in crate::env::NPM_REPORTS.into_iter().filter(|name| crate::env::get(name).is_none()) {
         process.env(name, "false");
     }
+    let spawn = |mut process: tokio::process::Command| match lock {
+        Some(lock) => lock.spawn(&mut process),
+        None => process.spawn(),
+    };
     if output == CommandOutput::Shown {
         // Ctrl-C stops the command; we live on, to say what is left to do.
-        let _interrupts = signal(SignalKind::interrupt())?;
-        return spawn(process.stdout(io::stderr()), lock)?.wait().await;
+        let _interrupts = programs::survive_interrupts()?;
+        process.stdout(io::stderr());
+        return spawn(process)?.wait().await;
     }
 
-    let (writer, mut reader) = pipe::pipe()?;
-    let writer = writer.into_blocking_fd()?;
+    let (reader, writer) = io::pipe()?;
     // Deno colours its output even in a pipe.
     process.env("NO_COLOR", "1");
     process.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    let mut child = spawn(&mut process, lock)?;
-    // `process` keeps the pipe open, and so may a server that the command leaves behind:
-    // the end of the command is its exit, not the end of its output.
-    let mut chunk = vec![0; TAIL_BYTES];
-    let status = loop {
-        tokio::select! {
-            status = child.wait() => break status?,
-            length = reader.read(&mut chunk) => keep_tail(tail, &chunk[..length?]),
+    let mut chunks = read_in_background(reader)?;
+    let mut child = spawn(process)?;
+    let mut reading = std::pin::pin!(async {
+        while let Some(chunk) = chunks.recv().await {
+            keep_tail(tail, &chunk);
         }
-    };
-    let mut rest = File::from(reader.into_nonblocking_fd()?);
-    while let Ok(length @ 1..) = io::Read::read(&mut rest, &mut chunk) {
-        keep_tail(tail, &chunk[..length]);
+    });
+    tokio::select! {
+        () = &mut reading => child.wait().await,
+        status = child.wait() => {
+            let _ = tokio::time::timeout(OUTPUT_DEADLINE, reading).await;
+            status
+        }
     }
-    Ok(status)
 }
 
-/// The child inherits `lock`, and so keeps the project locked if this process is killed.
-fn spawn(process: &mut tokio::process::Command, lock: Option<&File>) -> io::Result<Child> {
-    // A duplicate, unlike the original, stays open across `exec`.
-    let _inherited = lock.map(nix::unistd::dup).transpose()?;
-    process.spawn()
+/// Windows has no way to wait for a plain pipe but to block on it.
+fn read_in_background(mut pipe: io::PipeReader) -> io::Result<mpsc::Receiver<Vec<u8>>> {
+    let (sender, chunks) = mpsc::channel(1);
+    std::thread::Builder::new().spawn(move || {
+        let mut chunk = [0; TAIL_BYTES];
+        while let Ok(length @ 1..) = pipe.read(&mut chunk)
+            && sender.blocking_send(chunk[..length].to_vec()).is_ok()
+        {}
+    })?;
+    Ok(chunks)
 }
 
 pub(super) fn keep_tail(tail: &mut Vec<u8>, chunk: &[u8]) {

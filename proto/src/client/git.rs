@@ -4,14 +4,13 @@ use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, Command};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::Child;
 use tokio::time::{Instant, Interval, sleep_until};
+use wensity_platform::programs;
 
-use super::Frontend;
 use super::command::keep_tail;
+use super::{Frontend, OUTPUT_DEADLINE};
 use crate::v1::{GitAccess, GitCommand, GitExit};
 
 /// Each piece of stdout is one message, and so far under [`crate::MAX_REQUEST_BYTES`].
@@ -93,23 +92,22 @@ pub(super) async fn run(
             }
             status = child.wait() => break status.is_ok_and(|status| status.success()),
             () = sleep_until(deadline), if !may_prompt => {
-                if let Some(group) = child.id().and_then(|id| id.try_into().ok()) {
-                    let _ = killpg(Pid::from_raw(group), Signal::SIGTERM);
-                }
+                programs::stop(&mut child);
                 tail = format!("error: no answer in {} s\n", SILENCE.as_secs()).into();
                 break false;
             }
         }
         deadline = Instant::now() + SILENCE;
     };
-    drain(stdout.into_owned_fd(), |rest| send_stdout(rest.to_vec()));
-    drain(stderr.into_owned_fd(), |rest| keep_tail(&mut tail, rest));
+    tokio::join!(
+        drain(stdout, |rest| send_stdout(rest.to_vec())),
+        drain(stderr, |rest| keep_tail(&mut tail, rest)),
+    );
     GitExit { success, is_missing: false, stderr_tail: String::from_utf8_lossy(&tail).into_owned() }
 }
 
-#[expect(clippy::disallowed_methods, reason = "the client runs git")]
 fn spawn(command: &GitCommand, may_prompt: bool) -> io::Result<Child> {
-    let mut git = Command::new("git");
+    let mut git = programs::command("git")?;
     git.arg("-C").arg(&command.directory).args(&command.arguments).kill_on_drop(true);
     git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     for name in CALLERS_VARIABLES {
@@ -122,25 +120,21 @@ fn spawn(command: &GitCommand, may_prompt: bool) -> io::Result<Child> {
     }
     if !may_prompt {
         git.envs(NO_PROMPTS);
-        // ssh asks on the terminal whatever git is told, and a new session has no terminal.
-        // SAFETY: `setsid` is async-signal-safe, and the closure touches no memory.
-        #[expect(unsafe_code, reason = "the standard library has no stable `setsid`")]
-        unsafe {
-            git.pre_exec(|| Ok(nix::unistd::setsid().map(drop)?));
-        }
+        // ssh asks on the terminal whatever git is told.
+        programs::hide_terminal(&mut git);
     }
     git.spawn()
 }
 
-/// Takes what is in a pipe now, without waiting for its end.
-fn drain(pipe: io::Result<std::os::fd::OwnedFd>, mut each: impl FnMut(&[u8])) {
-    let pipe = pipe.and_then(tokio::net::unix::pipe::Receiver::from_owned_fd);
-    let Ok(pipe) = pipe.and_then(|pipe| pipe.into_nonblocking_fd()) else { return };
-    let mut pipe = std::fs::File::from(pipe);
+/// Takes what git has left in a pipe.
+async fn drain(mut pipe: impl AsyncRead + Unpin, mut each: impl FnMut(&[u8])) {
     let mut piece = vec![0; PIECE_BYTES];
-    while let Ok(length @ 1..) = io::Read::read(&mut pipe, &mut piece) {
-        each(&piece[..length]);
-    }
+    let reading = async {
+        while let Ok(length @ 1..) = pipe.read(&mut piece).await {
+            each(&piece[..length]);
+        }
+    };
+    let _ = tokio::time::timeout(OUTPUT_DEADLINE, reading).await;
 }
 
 /// The figures of git's latest line like `Receiving objects:  45% (9/20), 1.2 MiB | 3 MiB/s`.

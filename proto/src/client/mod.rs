@@ -13,7 +13,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use nix::sys::stat::{Mode as FileMode, umask};
 use prost::Message;
 use tokio::sync::Mutex;
 
@@ -32,6 +31,8 @@ use crate::{MAX_REQUEST_BYTES, Operation, env};
 
 /// For all of connecting, starting a daemon and connecting again.
 const CONNECT_DEADLINE: Duration = Duration::from_secs(20);
+/// For the rest of a program's output after it has ended. A helper that it leaves running may never close the pipe.
+const OUTPUT_DEADLINE: Duration = Duration::from_millis(500);
 /// For a daemon that is already running to accept a call, when its health is the question.
 const PROBE_DEADLINE: Duration = Duration::from_secs(5);
 
@@ -58,14 +59,11 @@ pub struct Client {
 impl Client {
     /// Connects to nothing until the first call.
     pub fn new(kind: ClientKind, mode: Mode) -> Self {
-        // The only way to read the umask is to set it.
-        let mask = umask(FileMode::from_bits_truncate(0o077));
-        umask(mask);
         let caller = Caller {
             client: kind.into(),
             pid: std::process::id(),
             session: format!("{:x}", RandomState::new().hash_one(std::process::id())),
-            umask: mask.bits() as _,
+            umask: wensity_platform::files::umask(),
             env: env::snapshot(),
             ..Caller::default()
         };
@@ -144,6 +142,9 @@ impl Client {
         operation: impl Operation,
         frontend: &impl Frontend,
     ) -> Result<Request, Failure> {
+        // On Windows, `/` and `\app` are not absolute until they have a drive.
+        let with_drive = std::path::absolute(directory).ok().filter(|_| directory.is_relative());
+        let directory = with_drive.as_deref().unwrap_or(directory);
         let Some(text) = directory.to_str() else {
             return Err(Failure::invalid_input(format!(
                 "the path `{}` is not UTF-8",

@@ -1,15 +1,13 @@
-//! A daemon that is this process's own child, spoken to over a socket pair.
+//! A daemon that is this process's own child, spoken to over its stdin.
 
 use std::io;
-use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
 use tokio::process::{Child, Command};
 use tonic::transport::Channel;
+use wensity_platform::daemon::{self, HangUp};
 
 use super::stream::{self, Stream};
 use crate::runtime::sibling_executable;
@@ -20,7 +18,7 @@ const EXIT_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct PrivateDaemon {
     child: Child,
-    socket: UnixStream,
+    connection: HangUp,
     channel: Channel,
 }
 
@@ -41,18 +39,12 @@ impl PrivateDaemon {
     }
 
     async fn spawn() -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
-        let executable = sibling_executable("wensityd")?;
-        // In its own process group, so that Ctrl-C does not cut a write short.
-        let child = daemon_command(&executable)
-            .arg("--private")
-            .stdin(OwnedFd::from(theirs))
-            .process_group(0)
-            .spawn()?;
-        socket.set_nonblocking(true)?;
-        let channel =
-            stream::channel(tokio::net::UnixStream::from_std(socket.try_clone()?)?).await?;
-        Ok(Self { child, socket, channel })
+        let mut command = daemon_command(&sibling_executable("wensityd")?);
+        let (socket, connection) = daemon::connect_to_stdin(&mut command).await?;
+        let child = command.arg("--private").spawn()?;
+        // `command` holds the daemon's end open, which would hide the daemon's death.
+        drop(command);
+        Ok(Self { child, connection, channel: stream::channel(socket).await? })
     }
 
     pub(super) async fn open(&self) -> io::Result<Stream> {
@@ -60,17 +52,16 @@ impl PrivateDaemon {
     }
 
     pub(super) async fn close(mut self) {
-        if self.socket.shutdown(Shutdown::Both).is_ok() {
+        if self.connection.hang_up().is_ok() {
             let _ = tokio::time::timeout(EXIT_WAIT, self.child.wait()).await;
         }
     }
 }
 
 /// With no environment and no directory of ours, so that the daemon cannot come to depend on them.
-#[expect(clippy::disallowed_methods, reason = "a client starts the daemon")]
 pub(super) fn daemon_command(executable: &Path) -> Command {
-    let mut command = Command::new(executable);
-    command.env_clear().current_dir("/").stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut command = daemon::command(executable);
+    command.current_dir("/").stdout(Stdio::null()).stderr(Stdio::piped());
     command
 }
 

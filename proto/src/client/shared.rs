@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use interprocess::local_socket::tokio::{Stream as Socket, prelude::*};
-use interprocess::local_socket::traits::StreamCommon;
-use interprocess::local_socket::{GenericFilePath, ToFsName};
+use wensity_platform::{daemon, socket};
 
 use super::private::{daemon_command, failed_start};
 use super::stream::{self, Stream};
@@ -96,13 +94,12 @@ pub(super) async fn open_hub() -> Result<Option<Stream>, Unreachable> {
 
 /// `None` when no daemon is there.
 async fn connect(path: &Path) -> Result<Option<Stream>, Unreachable> {
-    let socket = match Socket::connect(path.to_fs_name::<GenericFilePath>().map_err(blocked)?).await
-    {
+    let socket = match socket::connect(path).await {
         Ok(socket) => socket,
         Err(error) if error.kind() == ErrorKind::PermissionDenied => return Err(blocked(error)),
         Err(_) => return Ok(None),
     };
-    let pid = socket.peer_creds().ok().and_then(|peer| peer.pid());
+    let pid = socket::daemon_pid(&socket);
     let opening = async { stream::open(stream::channel(socket).await?).await };
     tokio::select! {
         biased;
@@ -111,14 +108,12 @@ async fn connect(path: &Path) -> Result<Option<Stream>, Unreachable> {
     }
 }
 
-/// Ends once the process is seen to be suspended, which only Linux shows. A daemon that is merely slow is waited for.
+/// Ends once the process is seen to be suspended. A daemon that is merely slow is waited for.
 async fn suspension(pid: Option<i32>) -> i32 {
     let Some(pid) = pid else { return std::future::pending().await };
     loop {
         tokio::time::sleep(SUSPENSION_POLL).await;
-        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-        let state = status.lines().find_map(|line| line.strip_prefix("State:"));
-        if state.is_some_and(|state| state.trim_start().starts_with(['T', 't'])) {
+        if daemon::is_suspended(pid) {
             return pid;
         }
     }

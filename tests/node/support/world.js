@@ -37,9 +37,9 @@ export class World {
 
   /** `context` is a test's, or anything with `after`. */
   static async start(context) {
-    const world = new World()
+    const world = new this()
     // Not os.tmpdir(): on macOS it is too long for a socket's path.
-    world.root = fs.realpathSync(fs.mkdtempSync("/tmp/wensity-"))
+    world.root = fs.realpathSync.native(fs.mkdtempSync(path.join(process.platform === "win32" ? os.tmpdir() : "/tmp", "wensity-")))
     world.project = path.join(world.root, "app")
     for (const folder of ["app", "home", "bin"]) fs.mkdirSync(path.join(world.root, folder))
     world.server = http.createServer((request, response) => world.#respond(request, response))

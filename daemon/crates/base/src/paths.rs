@@ -1,8 +1,38 @@
 //! Path arithmetic that never looks at the disk.
 
-use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use std::borrow::Cow;
 
-/// `path` from `base`, with `.` and `..` worked out.
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf, Utf8Prefix};
+
+/// `path` with forward slashes, for wherever it is compared, stored or written as text. Windows takes both kinds.
+pub fn text(path: &Utf8Path) -> Cow<'_, str> {
+    match cfg!(windows) && !path.as_str().starts_with(r"\\?\") {
+        true => path.as_str().replace('\\', "/").into(),
+        false => path.as_str().into(),
+    }
+}
+
+/// The part of `path` that is below `folder`, as [`text`].
+pub fn below<'a>(folder: &Utf8Path, path: &'a Utf8Path) -> Option<Cow<'a, str>> {
+    path.strip_prefix(folder).ok().map(text)
+}
+
+/// Whether `path` is on a network share other than that of `root`. Windows gives the user's name and password hash
+/// to any computer that a path names, so such a path is never looked at.
+pub fn is_on_other_share(root: &Utf8Path, path: &Utf8Path) -> bool {
+    let drive = |path| match Utf8Path::components(path).next() {
+        Some(Utf8Component::Prefix(prefix)) => Some(prefix.kind()),
+        _ => None,
+    };
+    match (drive(root), drive(path)) {
+        (_, Some(Utf8Prefix::Disk(_) | Utf8Prefix::VerbatimDisk(_))) | (None, _) | (_, None) => {
+            false
+        }
+        (ours, theirs) => ours != theirs,
+    }
+}
+
+/// `path` from `base`, with forward slashes, and `.` and `..` worked out.
 pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
     let mut joined = Utf8PathBuf::new();
     for component in base.join(path).components() {
@@ -13,7 +43,7 @@ pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
             other => joined.push(other),
         }
     }
-    joined
+    if cfg!(windows) { text(&joined).as_ref().into() } else { joined }
 }
 
 /// The way from the folder `from` to `to`; empty when they are the same.

@@ -33,6 +33,11 @@ impl RelPath {
         if let Some(name) = NEVER_WRITTEN.into_iter().find(is_entered) {
             return Err(refuse(path, &format!("it is inside `{name}`")));
         }
+        if cfg!(windows)
+            && let Some(reason) = parts.iter().find_map(|part| why_windows_misreads(part))
+        {
+            return Err(refuse(path, reason));
+        }
         if parts.is_empty() {
             return Err(refuse(path, "it names no file"));
         }
@@ -54,6 +59,24 @@ impl RelPath {
 
     pub fn as_path(&self) -> &Utf8Path {
         Utf8Path::new(&self.0)
+    }
+}
+
+/// Windows takes some names for a device, a drive, a hidden stream of another file, or the name without its end.
+fn why_windows_misreads(name: &str) -> Option<&'static str> {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_port = port.is_some_and(|it| it.chars().count() == 1 && "0123456789¹²³".contains(it));
+    if name.contains(':') {
+        Some("on Windows, a colon names a drive or a stream")
+    } else if name.contains(['<', '>', '"', '|', '?', '*']) {
+        Some("Windows allows none of `<>\"|?*` in a name")
+    } else if name.ends_with(['.', ' ']) {
+        Some("Windows drops a dot or a space from the end of a name")
+    } else if is_port || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&&*stem) {
+        Some("Windows keeps that name for a device")
+    } else {
+        None
     }
 }
 
@@ -88,6 +111,18 @@ mod tests {
         assert_eq!(RelPath::new("./src//ui/../a.tsx").unwrap().as_str(), "src/a.tsx");
         for path in ["/a", "a/../../b", "a/../.GIT/x", "x/Node_Modules/y", ".", "a\\b", "a\nb"] {
             assert_eq!(RelPath::new(path).unwrap_err().code, Code::PathUnsafe, "{path}");
+        }
+    }
+
+    #[test]
+    fn knows_the_names_that_windows_misreads() {
+        for name in ["C:a", "a.tsx:b", "aux.tsx", "Nul .a.b", "com1", "LPT²", ".git.", "a ", "a?"]
+        {
+            assert!(why_windows_misreads(name).is_some(), "{name}");
+            assert_eq!(RelPath::new(&format!("src/{name}/a")).is_err(), cfg!(windows), "{name}");
+        }
+        for name in ["console.ts", "com.ts", "com12", "a.aux", "[...slug]", "(app)", "$id.tsx"] {
+            assert_eq!(why_windows_misreads(name), None, "{name}");
         }
     }
 

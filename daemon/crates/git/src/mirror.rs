@@ -11,9 +11,8 @@
 //! command can fetch a blob by itself, one at a time.
 #![expect(clippy::disallowed_methods, reason = "the cache folder is no project")]
 
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::time::Duration;
 
 use camino::Utf8PathBuf;
@@ -85,7 +84,7 @@ impl<'a> Mirror<'a> {
         remote: &'a Remote,
         extent: Extent,
     ) -> Result<Self, Failure> {
-        DirBuilder::new().recursive(true).mode(0o700).create(&cache.directory)?;
+        wensity_platform::files::create_private_folder(cache.directory.as_ref())?;
         let hash = &Hash::of(remote.shown()).to_string()[..32];
         let directory = cache.directory.join(match extent {
             Extent::History => hash.to_owned(),

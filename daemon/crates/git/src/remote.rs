@@ -22,8 +22,8 @@ impl Remote {
             return Err("it is neither a URL nor a path");
         }
         // As for git, a colon before the first slash makes it something other than a path.
-        let Some((start, rest)) = text.split_once(':').filter(|(start, _)| !start.contains('/'))
-        else {
+        let is_path = |start: &str| start.contains('/') || Utf8Path::new(text).is_absolute();
+        let Some((start, rest)) = text.split_once(':').filter(|(start, _)| !is_path(start)) else {
             let path = paths::join(directory, text).into_string();
             return Ok(Self { is_local: true, ..Self::plain(&path) });
         };

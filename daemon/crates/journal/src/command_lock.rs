@@ -7,7 +7,6 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 
 use camino::Utf8Path;
-use fs4::{FileExt, TryLockError};
 use wensity_base::{Code, Error, Result};
 
 use crate::disk::{Access, Disk, RealDisk, tolerating};
@@ -24,12 +23,7 @@ pub(crate) fn create(disk: &RealDisk, command: &str, umask: u32) -> io::Result<(
 }
 
 pub(crate) fn ensure_free(disk: &RealDisk) -> Result<()> {
-    let Ok(file) = disk.open(PATH) else { return Ok(()) };
-    // Shared, so that two callers who only look do not take each other for the package manager.
-    match FileExt::try_lock_shared(&file) {
-        Err(TryLockError::WouldBlock) => Err(still_running(&file)),
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
-    }
+    disk.open_if_locked(PATH).map_or(Ok(()), |file| Err(still_running(&file)))
 }
 
 /// Fails with `install_locked` while a package manager that wensity started runs in the project. It writes nothing.
@@ -42,8 +36,10 @@ fn still_running(file: &File) -> Error {
     let _ = file.take(MAX_SHOWN_BYTES).read_to_end(&mut command);
     let command = String::from_utf8_lossy(&command);
     let message = format!("`{command}` is still running here, for an earlier wensity command");
+    let to_find_it =
+        if cfg!(unix) { format!("; `lsof {PATH}` shows its process") } else { String::new() };
     Error::new(Code::InstallLocked, message)
-        .hint(format!("wait until it has finished, or stop it; `lsof {PATH}` shows its process"))
+        .hint(format!("wait until it has finished, or stop it{to_find_it}"))
         .hint("pass `--wait` to queue behind it")
         .detail("holder", command.as_ref())
 }

@@ -3,23 +3,18 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use fs4::TryLockError;
-use rustix::fs::{self, AtFlags, Mode, OFlags};
-use rustix::io::Errno;
 use wensity_base::{ChangeSet, Code, Error, Result};
 
 use crate::command_lock;
-use crate::disk::{Disk, Owner, RealDisk, make_directories, open_directory};
+use crate::disk::{Disk, LockFile, NoLock, RealDisk, make_directories};
 use crate::interrupted::Interrupted;
 use crate::record::{JOURNAL, Journal, TMP};
 use crate::recover::{self, End, Recovered};
-use crate::write::{self, LOCK_NAME};
+use crate::write;
 
 const MAX_HOLDER_BYTES: u64 = 200;
 /// A holder writes its name just after it takes the lock.
@@ -29,8 +24,8 @@ pub struct ProjectLock {
     root: Utf8PathBuf,
     real: Arc<RealDisk>,
     disk: Arc<dyn Disk>,
-    directory: OwnedFd,
-    _file: File,
+    /// `None` only while the lock is dropped.
+    file: Option<LockFile>,
 }
 
 impl ProjectLock {
@@ -38,35 +33,18 @@ impl ProjectLock {
     pub fn try_acquire(root: &Utf8Path, holder: &str) -> Result<Self> {
         ensure_real_directories(root)?;
         let real = Arc::new(RealDisk::at(root).map_err(cannot_lock)?);
-        loop {
-            let (directory, mut file) = match open_lock(&real.root) {
-                // The last holder removed the folder under us.
-                Err(Errno::NOENT)
-                    if fs::fstat(&real.root).is_ok_and(|root| root.st_nlink > 0)
-                        && root.exists() =>
-                {
-                    continue;
-                }
-                Err(Errno::LOOP | Errno::NOTDIR | Errno::ISDIR) => {
-                    return Err(not_a_directory(TMP));
-                }
-                opened => opened.map_err(|errno| cannot_lock(errno.into()))?,
-            };
-            match fs4::FileExt::try_lock(&file) {
-                Err(TryLockError::WouldBlock) => return Err(locked(&file)),
-                Err(TryLockError::Error(error)) => return Err(cannot_lock(error)),
-                Ok(()) if file.metadata().map_err(cannot_lock)?.nlink() == 0 => continue,
-                Ok(()) => {}
-            }
-            // On a full disk the lock still holds, and a recovery may need it.
-            if !holder.is_empty() {
-                let _ = file.set_len(0).and_then(|()| file.write_all(holder.as_bytes()));
-            }
-            let lock =
-                Self { root: root.to_owned(), disk: real.clone(), real, directory, _file: file };
-            command_lock::ensure_free(&lock.real)?;
-            return Ok(lock);
+        let mut held = LockFile::try_lock(&real, root).map_err(|refusal| match refusal {
+            NoLock::Held(file) => locked(&file),
+            NoLock::Obstructed => not_a_directory(TMP),
+            NoLock::Failed(cause) => cannot_lock(cause),
+        })?;
+        // On a full disk the lock still holds, and a recovery may need it.
+        if !holder.is_empty() {
+            let _ = held.file.set_len(0).and_then(|()| held.file.write_all(holder.as_bytes()));
         }
+        let lock = Self { root: root.to_owned(), disk: real.clone(), real, file: Some(held) };
+        command_lock::ensure_free(&lock.real)?;
+        Ok(lock)
     }
 
     pub fn interrupted(&self) -> Result<Option<Interrupted>> {
@@ -113,9 +91,11 @@ impl Drop for ProjectLock {
         if command_lock::ensure_free(&self.real).is_ok() {
             let _ = write::clear_leftovers(&*self.real);
         }
-        if fs::statat(&self.real.root, JOURNAL, AtFlags::SYMLINK_NOFOLLOW).is_err() {
-            let _ = fs::unlinkat(&self.directory, LOCK_NAME, AtFlags::empty());
-            let _ = fs::unlinkat(&self.real.root, TMP, AtFlags::REMOVEDIR);
+        if !has_journal(&self.root)
+            && let Some(file) = self.file.take()
+        {
+            file.remove();
+            let _ = self.real.remove_directory(TMP);
         }
     }
 }
@@ -138,32 +118,10 @@ pub fn has_journal(root: &Utf8Path) -> bool {
 /// The folder of a new app, which must exist before it can be locked.
 pub fn create_root(root: &Utf8Path, umask: u32) -> Result<()> {
     let existing = root.ancestors().find(|folder| folder.is_dir()).unwrap_or(Utf8Path::new(""));
-    let missing = root.strip_prefix(existing).unwrap_or(root);
+    let missing = wensity_base::paths::relative(existing, root);
     RealDisk::at(&existing.join("."))
-        .and_then(|disk| make_directories(&disk, missing.as_str(), 0o777 & !umask))
+        .and_then(|disk| make_directories(&disk, &missing, 0o777 & !umask))
         .map_err(cannot_lock)
-}
-
-fn open_lock(root: &OwnedFd) -> Result<(OwnedFd, File), Errno> {
-    let is_new = match fs::mkdirat(root, TMP, Mode::from_raw_mode(0o777)) {
-        Ok(()) => true,
-        Err(Errno::EXIST) => false,
-        Err(errno) => return Err(errno),
-    };
-    let directory = open_directory(root, TMP)?;
-    let flags = OFlags::RDWR | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-    let file = fs::openat(&directory, LOCK_NAME, flags, Mode::from_raw_mode(0o666))?;
-    // After a crash of root's, the project's owner must be able to take the lock and recover.
-    if let Some(owner) = Owner::inherited_from(root) {
-        if is_new {
-            owner.give(&directory);
-        }
-        // A file with a second name was not made here.
-        if fs::fstat(&file)?.st_nlink == 1 {
-            owner.give(&file);
-        }
-    }
-    Ok((directory, file.into()))
 }
 
 fn ensure_real_directories(root: &Utf8Path) -> Result<()> {

@@ -16,6 +16,7 @@ use wensity_base::{Code, Error, Hash, RelPath, Result};
 use crate::disk::{Disk, Found, Owner, split};
 
 pub(crate) const TMP: &str = ".wensity-tmp";
+pub(crate) const LOCK_NAME: &str = "install.lock";
 pub(crate) const JOURNAL: &str = ".wensity-tmp/journal.json";
 pub(crate) const PACK: &str = ".wensity-tmp/new.pack";
 /// A file is written here and renamed, so that no other name ever holds half of one.

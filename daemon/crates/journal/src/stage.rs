@@ -116,9 +116,8 @@ impl Staging<'_> {
     /// Whether a file of the user's would come back otherwise if it were simply written again.
     fn is_unusual(&self, path: &RelPath, access: Access) -> bool {
         let new = self.access_of_new_file(path);
-        let new_user = new.owner.map_or(rustix::process::geteuid().as_raw(), |owner| owner.user);
         path.ensure_not_reserved().is_ok()
-            && (access.mode != new.mode || access.owner.is_some_and(|owner| owner.user != new_user))
+            && (access.mode != new.mode || access.user() != new.user())
     }
 
     fn finish(self) -> Result<Journal, Stop> {

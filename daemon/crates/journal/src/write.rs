@@ -5,13 +5,12 @@ use std::io::{self, ErrorKind};
 use wensity_base::{ChangeSet, Code, Error, RelPath, Result};
 
 use crate::disk::{Access, Disk, tolerating};
-use crate::record::{JOURNAL, Journal, JournaledFile, TMP, swap_path};
+use crate::record::{JOURNAL, Journal, JournaledFile, LOCK_NAME, TMP, swap_path};
 use crate::recover::{self, Recovered};
 use crate::stage::stage;
 use crate::swap::{Swapped, swap};
 
 const GITIGNORE: &str = ".wensity-tmp/.gitignore";
-pub(crate) const LOCK_NAME: &str = "install.lock";
 
 pub(crate) enum Stop {
     Io(String, io::Error),

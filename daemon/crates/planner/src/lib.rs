@@ -54,8 +54,8 @@ pub use commands::remove::{RemoveOptions, remove, remove_unused};
 pub use commands::resolve::{MarkedFile, ResolveOptions, SettledFile, marked_files, resolve};
 pub use commands::restore::{RestoreOptions, restore};
 pub use commands::setup::{
-    Agent, HUB_PORT, Homes, NPM_PACKAGE, SetupOptions, offers_hub, setup_project, setup_user,
-    starts_wensity,
+    Agent, HUB_PORT, Homes, Host, HostSetup, NPM_PACKAGE, SetupOptions, offers_hub, setup_project,
+    setup_user, starts_wensity,
 };
 pub use commands::status::{
     FileState, ItemStatus, MissingPackages, ProjectStatus, StatusScope, covered_projects,

@@ -34,7 +34,7 @@ fn capture<'a>(pattern: &str, text: &'a str) -> Option<&'a str> {
 
 impl Mapping {
     pub(crate) fn probing(pattern: &str, target: &Utf8Path) -> Self {
-        Self { pattern: pattern.to_owned(), target: target.to_string(), probes: true }
+        Self { pattern: pattern.to_owned(), target: paths::text(target).into(), probes: true }
     }
 
     /// The same mapping, for a resolver that tries no extensions.
@@ -128,15 +128,17 @@ impl Aliases {
     /// Whether importing `specifier` loads `file`.
     pub(crate) fn leads_to(&self, specifier: &str, file: &Utf8Path) -> bool {
         self.best(specifier).is_some_and(|(mapping, path)| {
-            let stem = without_script_extension(file.as_str());
-            path == file.as_str()
+            let file = paths::text(file);
+            let stem = without_script_extension(&file);
+            path == file
                 || (mapping.probes && (path == stem || stem.strip_suffix("/index") == Some(&path)))
         })
     }
 
     /// The shortest specifier that loads `file`.
     pub(crate) fn specifier(&self, file: &Utf8Path) -> Option<String> {
-        let spellings = [without_script_extension(file.as_str()), file.as_str()];
+        let whole = paths::text(file);
+        let spellings = [without_script_extension(&whole), &whole];
         let candidates = self.mappings.iter().flat_map(|mapping| {
             spellings
                 .map(|path| Some(mapping.pattern.replacen('*', capture(&mapping.target, path)?, 1)))

@@ -41,7 +41,7 @@ impl Config {
 
     /// The name of each package, with its range if it is that npm package, and else with its whole address.
     pub(crate) fn packages(&self) -> impl Iterator<Item = (&str, &str)> {
-        let remote = self.imports.iter().filter(|(_, target)| !target.starts_with('/'));
+        let remote = self.imports.iter().filter(|(_, target)| !Utf8Path::new(target).has_root());
         remote.map(|(specifier, target)| {
             let name = specifier.trim_end_matches('/');
             let npm = target.strip_prefix("npm:").map(|spec| spec.trim_matches('/'));
@@ -54,7 +54,7 @@ impl Config {
 
     /// A specifier that ends in a slash maps a whole folder.
     pub(crate) fn mappings(&self) -> impl Iterator<Item = Mapping> {
-        let local = self.imports.iter().filter(|(_, target)| target.starts_with('/'));
+        let local = self.imports.iter().filter(|(_, target)| Utf8Path::new(target).has_root());
         local.map(|(specifier, target)| {
             let star = if specifier.ends_with('/') { "*" } else { "" };
             let target = paths::join(target.as_str().into(), star);

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::limits;
+use wensity_platform::files;
 
 const LARGEST_SOURCE: u64 = limits::ITEM_BYTES.max as u64;
 /// Folders that hold no source of the user's, even where no `.gitignore` says so.
@@ -17,6 +18,7 @@ pub enum Kind {
         bytes: u64,
     },
     Directory,
+    /// Also a junction, and a name that the system takes for another, as `button.tsx` for `Button.tsx` on macOS.
     Symlink(Utf8PathBuf),
     /// A pipe, a socket or a device.
     Special,
@@ -45,6 +47,16 @@ pub struct Disk {
     pub search_path: String,
 }
 
+/// `path` with every link followed, or as it is if it cannot be found.
+pub fn canonical(path: &Utf8Path) -> Utf8PathBuf {
+    let real = files::canonical(path.as_ref()).ok().and_then(|real| real.try_into().ok());
+    real.unwrap_or_else(|| path.to_owned())
+}
+
+fn other_spelling(path: &Utf8Path) -> Option<Utf8PathBuf> {
+    files::other_spelling(path.as_ref())?.try_into().ok()
+}
+
 impl Files for Disk {
     fn kind(&self, path: &Utf8Path) -> io::Result<Option<Kind>> {
         Ok(Some(match path.symlink_metadata() {
@@ -55,6 +67,7 @@ impl Files for Disk {
             }
             Err(error) => return Err(error),
             Ok(metadata) if metadata.is_symlink() => Kind::Symlink(path.read_link_utf8()?),
+            Ok(_) if let Some(stored) = other_spelling(path) => Kind::Symlink(stored),
             Ok(metadata) if metadata.is_dir() => Kind::Directory,
             Ok(metadata) if metadata.is_file() => Kind::File { bytes: metadata.len() },
             Ok(_) => Kind::Special,
@@ -109,7 +122,6 @@ impl Files for Disk {
     }
 
     fn has_program(&self, name: &str) -> bool {
-        which::which_in_global(name, Some(&self.search_path))
-            .is_ok_and(|mut found| found.next().is_some())
+        wensity_platform::find_program(name, &self.search_path).is_some()
     }
 }

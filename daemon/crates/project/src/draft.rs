@@ -77,13 +77,16 @@ impl<'a> Draft<'a> {
             Ok(below) if real.ancestors().skip(1).take(below.components().count()).any(is_file) => {
                 Err(refuse("a file stands where its folder should be"))
             }
-            Ok(below) => RelPath::new(below.as_str()),
+            Ok(below) => RelPath::new(&paths::text(below)),
         }
     }
 
     fn find(&self, path: &Utf8Path, hops: usize) -> Result<(Utf8PathBuf, Option<Kind>)> {
         if let Some(found) = self.found.borrow().get(path.as_str()) {
             return Ok(found.clone());
+        }
+        if paths::is_on_other_share(&self.location.root, path) {
+            return Ok((path.to_owned(), None));
         }
         if let Some(below) = path.parent().filter(|_| path.ends_with("..")) {
             let below = self.find(below, hops)?.0;

@@ -144,7 +144,7 @@ impl Project {
         let mut folders = [ui, wensity, hooks, lib, components];
         folders.sort_by_key(|place| std::cmp::Reverse(place.path.as_str().len()));
         let configured = folders.into_iter().filter_map(|place| {
-            Some(format!("{}/{}", place.alias.as_ref()?, file.strip_prefix(&place.path).ok()?))
+            Some(format!("{}/{}", place.alias.as_ref()?, paths::below(&place.path, file)?))
         });
         let of_utils = utils.alias.as_ref().filter(|_| file == utils.path).map(|alias| {
             format!("{}.{}", without_script_extension(alias), file.extension().unwrap_or("ts"))

@@ -28,7 +28,7 @@ mod watched;
 mod workspace;
 
 pub use aliases::without_script_extension;
-pub use disk::{Disk, Files, Kind};
+pub use disk::{Disk, Files, Kind, canonical};
 pub use draft::Draft;
 pub use formatter::Formatters;
 pub use installer::Installer;

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashSet;
 use heck::{ToKebabCase, ToTitleCase};
 use serde_json::{Map, Value, json};
-use wensity_base::{Code, Error, Result, limits};
+use wensity_base::{Code, Error, Result, limits, paths};
 use wensity_project::Project;
 use wensity_registry::{is_item_name, namespace_for};
 use wensity_source::script::is_script;
@@ -177,10 +177,13 @@ fn place_of(package: &AuthorPackage, folders: &[&Utf8Path], file: &Utf8Path) -> 
     let named = Utf8Path::new(top.file_name().unwrap_or_default()).join(below);
     let usual =
         [("ui", "components/ui"), ("components", "components"), ("hooks", "hooks"), ("lib", "lib")];
-    let known = usual.iter().find_map(|(name, place)| {
-        Some(format!("{place}/{}", named.strip_prefix(name).or(below.strip_prefix(name)).ok()?))
+    let known = usual.into_iter().find_map(|(name, place)| {
+        Some(format!(
+            "{place}/{}",
+            paths::below(name.into(), &named).or(paths::below(name.into(), below))?
+        ))
     });
-    known.unwrap_or_else(|| format!("components/{below}"))
+    known.unwrap_or_else(|| format!("components/{}", paths::text(below)))
 }
 
 /// The file's name, with as many of its folders as it takes to tell it from the others.

@@ -35,15 +35,14 @@ impl Folder<'_> {
     pub(crate) fn admit(&self, path: &str) -> Result<Utf8PathBuf, Refusal> {
         let named = self.root.join(path);
         let real = self.draft.real(&named).map_err(|_| Refusal::Unreadable)?;
-        let below = real.strip_prefix(self.root).map_err(|_| Refusal::Outside)?;
+        let below = self.path_of(&real)?;
         if is_env_file(&named) || is_env_file(&real) {
             return Err(Refusal::Env);
         }
         if !self.draft.is_file(&named) {
             return Err(Refusal::Absent);
         }
-        let is_source =
-            RelPath::new(below.as_str()).is_ok_and(|it| it.ensure_not_reserved().is_ok());
+        let is_source = RelPath::new(&below).is_ok_and(|it| it.ensure_not_reserved().is_ok());
         if is_source { Ok(real) } else { Err(Refusal::Private) }
     }
 
@@ -53,7 +52,7 @@ impl Folder<'_> {
 
     /// The path of `file` from the registry's folder.
     pub(crate) fn path_of(&self, file: &Utf8Path) -> Result<String, Refusal> {
-        file.strip_prefix(self.root).map(Utf8Path::to_string).map_err(|_| Refusal::Outside)
+        wensity_base::paths::below(self.root, file).map(String::from).ok_or(Refusal::Outside)
     }
 }
 

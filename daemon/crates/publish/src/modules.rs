@@ -325,8 +325,8 @@ impl AuthorPackage {
         ];
         let below = folders
             .into_iter()
-            .filter_map(|(folder, place)| Some((place, file.strip_prefix(folder).ok()?)));
-        match below.min_by_key(|(_, below)| below.as_str().len()) {
+            .filter_map(|(folder, place)| Some((place, paths::below(folder, file)?)));
+        match below.min_by_key(|(_, below)| below.len()) {
             Some((place, below)) => format!("{place}{below}"),
             None => format!("lib/{}", file.file_name().unwrap_or_default()),
         }

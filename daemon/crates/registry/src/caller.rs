@@ -92,7 +92,7 @@ impl Caller {
     pub fn config_directory(&self) -> Option<Utf8PathBuf> {
         let base = || {
             self.path_var("XDG_CONFIG_HOME")
-                .or_else(|| Some(self.path_var("HOME")?.join(".config")))
+                .or_else(|| Some(self.path_var("HOME")?.join(wensity_platform::files::CONFIG_HOME)))
         };
         self.path_var("WENSITY_CONFIG_HOME").or_else(|| Some(base()?.join("wensity")))
     }

@@ -1,12 +1,12 @@
 //! The user's own JSON files: saved tokens, and the grants that let a variable go to an origin.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Map, Value};
 use wensity_base::{Code, Error, Result};
+use wensity_platform::files;
 
 /// Its own key, since the npm CLI shares the credentials file and its fields are not ours.
 const VERSION_KEY: &str = "originsVersion";
@@ -85,9 +85,8 @@ impl OriginFile {
             Error::new(Code::WriteFailed, format!("could not write `{path}`: {cause}"))
                 .hint("nothing was saved; check that folder")
         };
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(directory).map_err(failed)?;
-        let lock = File::open(directory).map_err(failed)?;
-        lock.lock().map_err(failed)?;
+        files::create_private_folder(directory.as_ref()).map_err(failed)?;
+        let lock = files::lock_folder(directory.as_ref()).map_err(failed)?;
         let mut document = Self::read(Some(path.clone()))?.document;
         document.insert(VERSION_KEY.to_owned(), VERSION.into());
         document.entry("origins").or_insert(Map::new().into()).as_object_mut().map(change);

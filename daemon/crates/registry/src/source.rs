@@ -74,7 +74,8 @@ impl Source {
             Some(Self { address: address.to_owned(), directory: directory.to_owned(), kind })
         };
         let Some(repository) = text.strip_prefix(GIT_PREFIX) else {
-            let is_folder = text.starts_with(['.', '/']) && !text.contains("{name}");
+            let is_folder = (text.starts_with('.') || Utf8Path::new(text).has_root())
+                && !text.contains("{name}");
             return Ok(source(text, SourceKind::Folder).filter(|_| is_folder));
         };
         if repository.contains('{') || entry.get("headers").or(entry.get("params")).is_some() {

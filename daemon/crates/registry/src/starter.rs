@@ -62,6 +62,7 @@ pub fn template(name: &str) -> Option<Vec<(String, &'static str)>> {
                 .strip_prefix(root.path())
                 .ok()?
                 .to_str()?
+                .replace('\\', "/")
                 .replace("_gitignore", ".gitignore");
             files.push((path, file.contents_utf8()?));
         }

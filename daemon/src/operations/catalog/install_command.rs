@@ -125,5 +125,5 @@ pub(super) fn line(
 
 fn shell_words(words: &[String]) -> String {
     // A control character is never part of a name or a spec, so quoting cannot fail.
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    wensity_proto::v1::Command { argv: words.to_vec(), ..Default::default() }.shell_line()
 }

@@ -1,7 +1,7 @@
 use camino::Utf8Path;
 use serde_json::Value;
 use wensity_base::Result;
-use wensity_planner::{Agent, offers_hub, starts_wensity};
+use wensity_planner::{Host, offers_hub, starts_wensity};
 use wensity_project::{Disk, Draft, Files, Installer, Location};
 use wensity_proto::v1::CheckLevel::{Fail, Warn};
 
@@ -22,8 +22,8 @@ pub(super) async fn check(
         .read(move |context| {
             let mut findings = Findings::default();
             let draft = Draft::new(context.files, context.location);
-            for agent in Agent::ALL {
-                let Ok(file) = agent.config_file(&context.location.root, &homes) else { continue };
+            for agent in Host::ALL.iter().copied() {
+                let Ok(file) = agent.config_file(&draft, &homes) else { continue };
                 let id = format!("agent:{}", agent.id());
                 match agent.entry(&draft, &file) {
                     Ok(Value::Null) => {}
@@ -38,7 +38,7 @@ pub(super) async fn check(
             if findings.checks.is_empty() {
                 let step = format!(
                     "to use an agent, run `wensity setup --agent AGENT` with one of: {}",
-                    Agent::ALL.map(Agent::id).join(", ")
+                    Vec::from_iter(Host::ALL.iter().map(|host| host.id())).join(", ")
                 );
                 findings.problem("agent", Warn, "no coding agent is set up", step);
             }
@@ -48,7 +48,7 @@ pub(super) async fn check(
 }
 
 struct Configured<'a> {
-    agent: Agent,
+    agent: Host,
     id: String,
     file: &'a Utf8Path,
     entry: Value,

@@ -74,8 +74,12 @@ where
         self.before("remove_directory")?.remove_directory(path)
     }
 
-    fn sync(&self, paths: &[&str]) -> io::Result<()> {
-        paths.iter().try_for_each(|path| self.before("sync")?.sync(&[path]))
+    fn flush(&self, paths: &[&str]) -> io::Result<()> {
+        paths.iter().try_for_each(|path| self.before("flush")?.flush(&[path]))
+    }
+
+    fn barrier(&self) -> io::Result<()> {
+        self.before("barrier")?.barrier()
     }
 }
 
@@ -88,12 +92,8 @@ pub(crate) fn fault(spec: &str) -> impl Fn(usize, &str) -> io::Result<()> + use<
     move |number, _| {
         match parts.as_slice() {
             [_, step, ..] if *step != number.to_string() => {}
-            [kind, _] if kind == "kill" => {
-                rustix::process::kill_process(
-                    rustix::process::getpid(),
-                    rustix::process::Signal::KILL,
-                )?;
-            }
+            // No destructor runs and no thread goes on, as after `kill -9`.
+            [kind, _] if kind == "kill" => std::process::exit(137),
             [kind, _] if kind == "panic" => panic!("an injected panic"),
             [_, _, gate] => {
                 std::fs::write(format!("{gate}.reached"), "")?;

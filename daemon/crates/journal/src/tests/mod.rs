@@ -1,4 +1,5 @@
 mod model;
+#[cfg(unix)]
 mod real;
 mod sweep;
 

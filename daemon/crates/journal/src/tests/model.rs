@@ -3,6 +3,8 @@
 //! A file's content lasts only once the file is synced; before that any prefix of it may be left. A change
 //! to a folder lasts only once that folder is synced, and a rename only once both its folders are; before
 //! that it is kept or dropped, whole, whatever happens to the changes around it.
+//!
+//! To be synced is to be flushed, and then to meet a barrier. That is macOS's rule, the weakest of the three systems.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -34,13 +36,16 @@ struct State {
     entries: BTreeMap<Slot, Inode>,
     durable: BTreeMap<Slot, Inode>,
     log: Vec<Pending>,
+    /// What is in the drive's cache: each file or folder, and how much of the log its flush saw.
+    flushed: Vec<(Inode, usize)>,
+    /// Flushes and barriers.
     syncs: usize,
 }
 
 pub(super) struct Model {
     state: Mutex<State>,
     pub has_exchange: bool,
-    /// The number of a sync that does nothing, from 1.
+    /// The number of a flush or barrier that does nothing, from 1.
     pub skipped_sync: Option<usize>,
 }
 
@@ -105,6 +110,7 @@ impl Model {
             entries: BTreeMap::new(),
             durable: BTreeMap::new(),
             log: Vec::new(),
+            flushed: Vec::new(),
             syncs: 0,
         };
         let model = Self { state: Mutex::new(state), has_exchange: true, skipped_sync: None };
@@ -155,6 +161,7 @@ impl Model {
             assert_eq!(set(&mut state.durable, slot, new), old);
         }
         state.entries = state.durable.clone();
+        state.flushed.clear();
         for node in &mut state.nodes {
             if let Node::File { bytes, is_synced: is_synced @ false, .. } = node {
                 bytes.truncate(if keep() {
@@ -253,16 +260,28 @@ impl Disk for Model {
         }
     }
 
-    fn sync(&self, paths: &[&str]) -> io::Result<()> {
+    fn flush(&self, paths: &[&str]) -> io::Result<()> {
         let state = &mut *self.state.lock().unwrap();
         for path in paths {
             let inode = state.find(path).ok_or(ErrorKind::NotFound)?;
             state.syncs += 1;
+            if self.skipped_sync != Some(state.syncs) {
+                state.flushed.push((inode, state.log.len()));
+            }
+        }
+        Ok(())
+    }
+
+    fn barrier(&self) -> io::Result<()> {
+        let state = &mut *self.state.lock().unwrap();
+        state.syncs += 1;
+        if self.skipped_sync == Some(state.syncs) {
+            return Ok(());
+        }
+        for (inode, seen) in state.flushed.drain(..) {
             match &mut state.nodes[inode] {
-                _ if self.skipped_sync == Some(state.syncs) => {}
                 Node::File { is_synced, .. } => *is_synced = true,
-                Node::Directory => state
-                    .log
+                Node::Directory => state.log[..seen]
                     .iter_mut()
                     .for_each(|it| it.unsynced_directories.retain(|other| *other != inode)),
             }

@@ -1,7 +1,7 @@
 //! Every fault at every file operation of a write, and again at every operation of its recovery.
 
 use std::io::{self, ErrorKind};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use wensity_base::Code;
 
@@ -212,7 +212,19 @@ fn a_recovery_survives_every_fault_at_every_operation() {
 }
 
 #[test]
-fn every_sync_of_a_write_is_needed() {
+fn a_write_has_one_barrier_for_each_of_its_four_phases() {
+    let model = locked_project();
+    let barriers = AtomicUsize::new(0);
+    install(&Hooked::new(&model, |_, operation: &str| {
+        barriers.fetch_add(usize::from(operation == "barrier"), Ordering::Relaxed);
+        Ok(())
+    }))
+    .unwrap();
+    assert_eq!(barriers.into_inner(), 4);
+}
+
+#[test]
+fn every_flush_and_barrier_of_a_write_is_needed() {
     let model = locked_project();
     install(&model).unwrap();
     let spare: Vec<usize> = (1..=model.syncs())

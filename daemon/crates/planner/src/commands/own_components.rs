@@ -65,7 +65,7 @@ pub fn own_components(context: &Context<'_>) -> Result<Vec<OwnComponent>> {
 
 /// `None` for a file that holds no component.
 fn name_below(folder: &Utf8Path, path: &Utf8Path) -> Option<String> {
-    let below = path.strip_prefix(folder).ok()?.as_str();
+    let below = wensity_base::paths::below(folder, path)?;
     let name = below.strip_suffix(".tsx").or(below.strip_suffix(".jsx"))?;
     let is_helper = name.split(['/', '.']).any(|word| NOT_COMPONENTS.contains(&word));
     (!is_helper).then(|| name.trim_end_matches("/index").to_owned())

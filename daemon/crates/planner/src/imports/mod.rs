@@ -183,5 +183,5 @@ pub(crate) fn imports_package(text: &str, package: &str) -> bool {
 }
 
 pub(crate) fn from_root(snapshot: &Snapshot<'_>, path: &Utf8Path) -> Option<RelPath> {
-    RelPath::new(path.strip_prefix(&snapshot.context.location.root).ok()?.as_str()).ok()
+    RelPath::new(&wensity_base::paths::below(&snapshot.context.location.root, path)?).ok()
 }

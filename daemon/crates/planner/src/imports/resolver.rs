@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::{HashMap, HashSet};
+use wensity_base::paths;
 use wensity_project::{Family, Package, Project, import_candidates, without_script_extension};
 
 use crate::snapshot::Snapshot;
@@ -52,7 +53,7 @@ pub(crate) struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(snapshot: &'a Snapshot<'a>, files: &[Utf8PathBuf]) -> Self {
-        let manifests = files.iter().filter(|path| path.as_str().ends_with("/package.json"));
+        let manifests = files.iter().filter(|path| path.file_name() == Some("package.json"));
         Self {
             snapshot,
             files: files.iter().map(|path| path.as_str().to_owned()).collect(),
@@ -76,8 +77,9 @@ impl<'a> Resolver<'a> {
 
     /// The folder of the nearest `package.json` above `file`.
     pub(crate) fn package_of(&self, file: &Utf8Path) -> Utf8PathBuf {
+        let file_text = paths::text(file);
         let is_above = |folder: &&Utf8PathBuf| {
-            file.as_str().strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/'))
+            file_text.strip_prefix(&*paths::text(folder)).is_some_and(|rest| rest.starts_with('/'))
         };
         let nearest =
             self.package_folders.iter().filter(is_above).max_by_key(|it| it.as_str().len());
@@ -121,12 +123,8 @@ impl<'a> Resolver<'a> {
             let folder = project
                 .import_path(importer, &format!("{alias}/_"))
                 .filter(|_| !alias.starts_with('.'))?;
-            let below =
-                file.strip_prefix(folder.parent().filter(|_| folder.ends_with("_"))?).ok()?;
-            Some(format!(
-                "{alias}/{}",
-                without_script_extension(below.as_str()).trim_end_matches("/index")
-            ))
+            let below = paths::below(folder.parent().filter(|_| folder.ends_with("_"))?, file)?;
+            Some(format!("{alias}/{}", without_script_extension(&below).trim_end_matches("/index")))
         };
         if usual.starts_with(&format!("{alias}/")) {
             usual

@@ -1,29 +1,33 @@
+//! The real disk on Linux and macOS.
+
+mod lock;
+mod owner;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
 use rustix::fs::{self, AtFlags, Mode, OFlags, RawMode, RenameFlags};
 use rustix::io::Errno;
 
-use super::{Access, Disk, Found, Owner, ancestors, split};
+pub(crate) use self::lock::LockFile;
+use super::{Access, Disk, Found, Owner, ancestors, flush_in_parallel, split};
 
-/// A disk takes several syncs at once in little more time than one.
-const SYNC_THREADS: usize = 8;
-const SYNCS_A_THREAD: usize = 2;
 const READ: OFlags = OFlags::RDONLY.union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
 /// What NFS, FUSE and older systems answer to a rename with flags.
 const NO_RENAME_FLAGS: [Errno; 3] = [Errno::INVAL, Errno::NOSYS, Errno::NOTSUP];
+/// What network and FUSE volumes answer to macOS's `F_FULLFSYNC`.
+const NO_FULL_SYNC: [Errno; 4] = [Errno::INVAL, Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY];
 
 /// Works from a handle on the root, one name at a time, so that a symlink planted after planning
 /// leads nowhere.
 pub(crate) struct RealDisk {
-    pub root: OwnedFd,
+    root: OwnedFd,
 }
 
-pub(crate) fn open_directory(parent: impl AsFd, name: &str) -> Result<OwnedFd, Errno> {
+fn open_directory(parent: impl AsFd, name: &str) -> Result<OwnedFd, Errno> {
     fs::openat(parent, name, READ | OFlags::DIRECTORY, Mode::empty())
 }
 
@@ -49,7 +53,7 @@ impl RealDisk {
         Ok((self.directory(directory)?, if name.is_empty() { "." } else { name }))
     }
 
-    pub(crate) fn open(&self, path: &str) -> Result<File, Errno> {
+    fn open(&self, path: &str) -> Result<File, Errno> {
         let (parent, name) = self.parent(path)?;
         // Without `NONBLOCK`, opening a named pipe would hang.
         fs::openat(parent, name, READ | OFlags::NONBLOCK, Mode::empty()).map(File::from)
@@ -160,20 +164,31 @@ impl Disk for RealDisk {
         Ok(fs::unlinkat(parent, name, AtFlags::REMOVEDIR)?)
     }
 
-    fn sync(&self, paths: &[&str]) -> io::Result<()> {
-        let next = AtomicUsize::new(0);
-        let work = || -> io::Result<()> {
-            while let Some(path) = paths.get(next.fetch_add(1, Ordering::Relaxed)) {
-                self.open(path)?.sync_all()?;
-            }
-            Ok(())
-        };
-        let helpers = (paths.len() / SYNCS_A_THREAD).min(SYNC_THREADS).saturating_sub(1);
-        std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
-            work()?;
-            helpers.into_iter().try_for_each(|helper| helper.join().expect("a sync does not panic"))
-        })
+    fn flush(&self, paths: &[&str]) -> io::Result<()> {
+        // On macOS, `File::sync_all` would be a barrier for each path.
+        flush_in_parallel(paths, |path| Ok(fs::fsync(self.open(path)?)?))
     }
+
+    fn barrier(&self) -> io::Result<()> {
+        #[cfg(target_os = "macos")]
+        let emptied = fs::fcntl_fullfsync(&self.root);
+        // Elsewhere `fsync` has emptied the drive's cache already.
+        #[cfg(not(target_os = "macos"))]
+        let emptied = Ok(());
+        or_settle_for_flush(emptied)
+    }
+}
+
+/// On a volume that has no barrier, the flush before it is the most that can be had.
+fn or_settle_for_flush(barrier: Result<(), Errno>) -> io::Result<()> {
+    match barrier {
+        Err(errno) if NO_FULL_SYNC.contains(&errno) => Ok(()),
+        barrier => Ok(barrier?),
+    }
+}
+
+#[test]
+fn a_volume_without_a_barrier_is_no_failure_but_a_broken_drive_is() {
+    assert!(or_settle_for_flush(Err(Errno::NOTSUP)).is_ok());
+    assert!(or_settle_for_flush(Err(Errno::IO)).is_err());
 }

@@ -1,0 +1,4 @@
+pub mod daemon;
+pub mod files;
+pub mod programs;
+pub mod socket;
