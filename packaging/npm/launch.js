@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import { isatty } from "node:tty";
 
 const require = createRequire(import.meta.url);
+const isWindows = process.platform === "win32";
 
 /**
  * Runs a binary of this platform's package with our arguments and streams, and ends as it does.
@@ -12,8 +13,8 @@ const require = createRequire(import.meta.url);
 export function launch(name) {
   const child = spawn(locate(name), process.argv.slice(2), { stdio: "inherit" });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
-    // A terminal sends Ctrl-C to the child as well, which must not take it for two.
-    process.on(signal, () => (signal === "SIGINT" && isatty(0)) || child.kill(signal));
+    // A terminal sends Ctrl-C to the child as well, which must not take it for two. On Windows only a terminal sends it.
+    process.on(signal, () => (signal === "SIGINT" && (isWindows || isatty(0))) || child.kill(signal));
   }
   child.on("error", (error) => fail(`cannot start \`${name}\`: ${error.message}`, "install `wensity-rs` again"));
   child.on("exit", (status, signal) => {
@@ -26,18 +27,15 @@ export function launch(name) {
 
 /** @param {string} name */
 function locate(name) {
-  const platform = `${process.platform}-${process.arch}`;
+  const platform = isWindows && process.arch === "arm64" ? "win32-x64" : `${process.platform}-${process.arch}`;
   const binaries = `wensity-rs-${platform}`;
   if (!(binaries in require("./package.json").optionalDependencies)) {
-    fail(`wensity has no build for ${platform}`, "it runs on Linux and macOS, x64 and arm64; on Windows, use WSL");
+    fail(`wensity has no build for ${platform}`, "it runs on Linux, macOS and Windows, x64 and arm64");
   }
   try {
-    return require.resolve(`${binaries}/bin/${name}`);
+    return require.resolve(`${binaries}/bin/${name}${isWindows ? ".exe" : ""}`);
   } catch {
-    return fail(
-      `\`${binaries}\`, which holds the binaries, is not installed`,
-      "install again with optional dependencies allowed; on a Linux without glibc, build from source",
-    );
+    return fail(`\`${binaries}\`, which holds the binaries, is not installed`, "install again with optional dependencies allowed");
   }
 }
 

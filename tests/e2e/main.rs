@@ -1,5 +1,7 @@
 //! End-to-end tests of the real binaries, against loopback registries. They need nothing but Rust and `sh`.
 #![expect(clippy::disallowed_methods, reason = "tests build projects and run programs")]
+// They use a shell, signals and terminals. Windows has `tests/node/windows`.
+#![cfg(unix)]
 
 mod access;
 mod add;

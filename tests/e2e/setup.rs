@@ -159,6 +159,7 @@ fn devtools_installs_the_widget_registers_the_project_and_adds_the_hub() {
       4. Ask it: Call watch_for_issue with project_id "app", fix what arrives, call resolve_issue, and watch again.
     --- stderr
     warning: `[ROOT]/home/.config/devin/mcp_config.json` is outside the project: it applies to all of your projects, holds paths of this computer, and `wensity undo` does not cover it
+    warning: Windsurf may not tell the server which folder is open; its agent is then asked for `projectPath`
     "#);
     assert!(world.exists("src/components/wensity/devtools.tsx"));
     assert_eq!(world.manager_runs().len(), 1);
@@ -234,4 +235,52 @@ fn a_chosen_hub_port_reaches_the_widget_and_the_agent() {
             .contains("hubUrl=\"http://127.0.0.1:4317\"")
     );
     assert_eq!(entry(&world, ".mcp.json")["env"]["WENSITY_HUB_PORT"], "4317");
+}
+
+#[test]
+fn windsurf_keeps_its_older_file_until_it_has_the_newer_folder() {
+    let world = World::vite();
+    let older = "../home/.codeium/windsurf/mcp_config.json";
+    world.write(older, "{}");
+    world.ok("setup --agent windsurf");
+    assert_eq!(entry(&world, older)["command"], json!(shim()));
+    assert!(!world.exists("../home/.config/devin"));
+
+    world.write("../home/.config/devin/config.json", "{}");
+    world.ok("setup --agent windsurf");
+    assert_eq!(entry(&world, "../home/.config/devin/mcp_config.json")["command"], json!(shim()));
+}
+
+#[test]
+fn codex_is_told_which_variables_to_pass_and_keeps_the_users_own() {
+    let world = World::vite();
+    let registry =
+        json!({ "url": "https://team.test/{name}.json", "headers": { "A": "${TEAM_KEY}" } });
+    world.write_json("wensity.json", &json!({ "registries": { "@team": registry } }));
+    world.ok("setup --agent codex");
+    let written = world.read(CODEX);
+    for expected in ["\"WENSITY_TOKEN\"", "\"TEAM_KEY\"]", "tool_timeout_sec = 900"] {
+        assert!(written.contains(expected), "{expected} in {written}");
+    }
+
+    let edited = written.replace("= 900", "= 70").replace("env_vars = [", "env_vars = [\"MINE\", ");
+    world.write(CODEX, &edited);
+    world.ok("setup --agent codex");
+    assert_eq!(world.read(CODEX), edited);
+}
+
+#[test]
+fn opencode_gets_its_own_shape_in_the_file_that_it_has() {
+    let world = World::vite();
+    world.write("opencode.jsonc", "{\n  // Mine.\n  \"mcp\": { \"servers\": { \"wensity\": { \"type\": \"local\", \"command\": [\"npx\", \"wensity-rs\", \"mcp\", \"--hub\"] } } }\n}\n");
+    world.ok("setup --agent opencode");
+    let written = world.read("opencode.jsonc");
+    let config: Value = serde_json::from_str(&written.replace("// Mine.", "")).unwrap();
+    let server = &config["mcp"]["servers"]["wensity"];
+    assert!(written.contains("// Mine.") && !world.exists("opencode.json"));
+    assert_eq!(server["command"], json!([shim(), "--hub"]));
+    assert_eq!(server["environment"]["WENSITY_MCP_FALLBACK_PROJECT"], json!(world.project));
+
+    world.ok("setup --agent opencode");
+    assert_eq!(world.read("opencode.jsonc"), written);
 }

@@ -4,8 +4,10 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { json } from "node:stream/consumers";
 import { after, before, test } from "node:test";
 
+import { doTheMainJob } from "./support/main-job.js";
 import { World, binaries, repository } from "./support/world.js";
 
 const scratch = fs.mkdtempSync("/tmp/wensity-packed-");
@@ -28,19 +30,6 @@ before(() => {
 });
 after(() => fs.rmSync(scratch, { recursive: true }));
 
-/** Creates an app and installs a component with `wensity`, a function from arguments to stdout. */
-async function doTheMainJob(world, wensity) {
-  try {
-    await wensity(["init", "--template", "vite", "--no-install"]);
-    const install = JSON.parse(await wensity(["add", "@starter/dialog", "--no-install", "--json"]));
-    assert.equal(install.status, "installed");
-    assert.match(world.read("src/components/wensity/dialog.tsx"), /export/);
-  } finally {
-    // It is another build than the one that the world stops.
-    await wensity(["daemon", "stop"]);
-  }
-}
-
 test("the unpacked archive installs a component, and brings completions and man pages", async (context) => {
   const world = await World.start(context);
   const prefix = path.join(world.env.HOME, ".local");
@@ -50,7 +39,7 @@ test("the unpacked archive installs a component, and brings completions and man 
 
   // Homebrew and dotfile managers put a symlink on the PATH.
   fs.symlinkSync(path.join(prefix, "bin/wensity"), path.join(world.root, "bin/wensity"));
-  await doTheMainJob(world, (args) => world.check("wensity", args));
+  await doTheMainJob(world, (args, options) => world.check("wensity", args, options));
 
   const script = path.join(prefix, "share/bash-completion/completions/wensity");
   const complete = `. ${script}; COMP_WORDS=(wensity add --dry); COMP_CWORD=2; _wensity wensity --dry add; echo $COMPREPLY`;
@@ -63,7 +52,7 @@ test("npx installs a component from the npm tarballs", async (context) => {
   const world = await World.start(context);
   const env = { npm_config_cache: path.join(world.root, "cache"), npm_config_offline: "true" };
   const npx = ["--yes", "--ignore-scripts", "--package", launcher(), "--package", platformPackage()];
-  await doTheMainJob(world, (args) => world.check("npx", [...npx, "wensity", ...args], { env }));
+  await doTheMainJob(world, (args, { cwd }) => world.check("npx", [...npx, "wensity", ...args], { cwd, env }));
 });
 
 test("the launcher passes on streams, status and signals, and explains a missing package", async (context) => {
@@ -86,4 +75,36 @@ test("the launcher passes on streams, status and signals, and explains a missing
   assert.match(String(await once(shim.stdout, "data")), /"name":"wensity"/);
   shim.kill("SIGTERM");
   assert.deepEqual(await once(shim, "close"), [null, "SIGTERM"]);
+});
+
+test("publishing again after a failure sends only what is missing, and the launcher last", async (context) => {
+  const world = await World.start(context);
+  const received = [];
+  let isFailing = true;
+  for (const name of [`wensity-rs-${process.platform}-${process.arch}`, "wensity-rs"]) {
+    let published;
+    world.routes.set(`/npm/${name}`, async (request, response) => {
+      const answer = (status, body) => response.writeHead(status).end(JSON.stringify(body));
+      if (request.method === "GET") return answer(published ? 200 : 404, published ?? {});
+      const { _attachments, ...document } = await json(request);
+      if (name === "wensity-rs" && isFailing) return answer(403, {});
+      received.push(name);
+      published = document;
+      return answer(201, {});
+    });
+  }
+  world.write("../npmrc", `${world.origin.replace("http:", "")}/npm/:_authToken=test\n`);
+  const env = {
+    npm_config_registry: `${world.origin}/npm/`,
+    npm_config_userconfig: path.join(world.root, "npmrc"),
+    npm_config_cache: path.join(world.root, "cache"),
+    npm_config_prefer_offline: "false",
+    NO_PROXY: "127.0.0.1",
+  };
+  for (const name of Object.keys(world.env)) if (/^npm_config_registry$/i.test(name)) delete world.env[name];
+  const publish = [path.join(repository, "packaging/publish"), [packed], { env }];
+  assert.notEqual((await world.exec(...publish)).status, 0);
+  isFailing = false;
+  await world.check(...publish);
+  assert.deepEqual(received, [`wensity-rs-${process.platform}-${process.arch}`, "wensity-rs"]);
 });

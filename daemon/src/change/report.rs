@@ -1,8 +1,5 @@
 //! A plan as it goes over the wire.
 
-use std::time::Duration;
-
-use similar::TextDiff;
 use wensity_base::{Hash, RelPath, paths};
 use wensity_planner::{
     Action, AdoptionReport, ChangeKind, Check, Command, ConflictKind, Level, Plan, PlannedFile,
@@ -17,8 +14,7 @@ use super::Intent;
 use super::details;
 use crate::call::Call;
 
-/// Past this, a diff is still right but no longer the shortest.
-const DIFF_TIME: Duration = Duration::from_millis(200);
+const CONTEXT_LINES: usize = 3;
 
 pub(super) async fn plan(
     call: &Call,
@@ -212,10 +208,13 @@ pub(crate) fn unified_diff(path: &str, old: Option<&str>, new: Option<&str>) -> 
     let name = |text: Option<&str>, prefix| {
         text.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{path}"))
     };
-    let changes = TextDiff::configure()
-        .timeout(DIFF_TIME)
-        .diff_lines(old.unwrap_or_default(), new.unwrap_or_default());
-    changes.unified_diff().header(&name(old, 'a'), &name(new, 'b')).to_string()
+    let names = [&*name(old, 'a'), &name(new, 'b')];
+    wensity_source::diff::unified(
+        old.unwrap_or_default(),
+        new.unwrap_or_default(),
+        names,
+        CONTEXT_LINES,
+    )
 }
 
 /// Results give paths from the project, which in a workspace may lie below the root.

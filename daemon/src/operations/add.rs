@@ -125,7 +125,7 @@ async fn everything(
     Ok((
         addresses,
         (!closed.is_empty()).then(|| {
-            format!("{} Pro items were left out; `wensity login` opens them", closed.len())
+            format!("{} Pro items were left out; they need `wensity login`, and the hosted Wensity service probably gives them only to its own CLI", closed.len())
         }),
     ))
 }

@@ -47,7 +47,7 @@ impl Client {
             Err(suspended @ Unreachable::Suspended { .. }) => return Err(suspended.into()),
             Ok(None) | Err(_) => return Ok(None),
         };
-        let request = without_view(self.request(directory, operation, &Unattended)?);
+        let request = without_view(self.request(directory, operation.into_operation(), false)?);
         match exchange::run(stream, request, &mut Unattended).await {
             Ending::Replied(outcome) => output::<O>(*outcome).map(Some),
             Ending::OutOfReach | Ending::Lost => {

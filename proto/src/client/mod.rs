@@ -85,7 +85,8 @@ impl Client {
         operation: O,
         frontend: &mut impl Frontend,
     ) -> Result<O::Output, Failure> {
-        let request = self.request(directory, operation, frontend)?;
+        let request =
+            self.request(directory, operation.into_operation(), frontend.is_interactive())?;
         match self.send(request, frontend).await? {
             Some(outcome) => output::<O>(outcome),
             None => Err(self.explain_lost_daemon(directory).await),
@@ -97,7 +98,7 @@ impl Client {
         &self,
         operation: O,
     ) -> Result<Option<O::Output>, Failure> {
-        let request = self.request(Path::new("/"), operation, &Unattended)?;
+        let request = self.request(Path::new("/"), operation.into_operation(), false)?;
         let Some(stream) = before_deadline(shared::open_running()).await?? else { return Ok(None) };
         match exchange::run(stream, without_view(request), &mut Unattended).await {
             Ending::Replied(outcome) => output::<O>(*outcome).map(Some),
@@ -139,8 +140,8 @@ impl Client {
     fn request(
         &self,
         directory: &Path,
-        operation: impl Operation,
-        frontend: &impl Frontend,
+        operation: crate::v1::request::Operation,
+        interactive: bool,
     ) -> Result<Request, Failure> {
         // On Windows, `/` and `\app` are not absolute until they have a drive.
         let with_drive = std::path::absolute(directory).ok().filter(|_| directory.is_relative());
@@ -155,10 +156,10 @@ impl Client {
         let caller = Caller {
             directory: text.to_owned(),
             view: DirectoryView::of(directory),
-            interactive: frontend.is_interactive(),
+            interactive,
             ..self.caller.clone()
         };
-        let request = Request { caller: Some(caller), operation: Some(operation.into_operation()) };
+        let request = Request { caller: Some(caller), operation: Some(operation) };
         // The daemon would only hang up on it. The margin is for the message around it.
         if request.encoded_len() + 16 > MAX_REQUEST_BYTES {
             let message = "this request is past the limit of 4 MiB a request".to_owned();
@@ -210,7 +211,8 @@ impl Client {
 
     /// A new daemon can tell whether the old one died in the middle of a write.
     async fn explain_lost_daemon(&self, directory: &Path) -> Failure {
-        if let Ok(request) = self.request(directory, RecoverRequest::default(), &Unattended)
+        if let Ok(request) =
+            self.request(directory, RecoverRequest::default().into_operation(), false)
             && let Ok(Some(Outcome::Failure(failure))) = self.send(request, &mut Unattended).await
             && failure.code() == "recovery_required"
         {

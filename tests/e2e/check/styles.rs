@@ -34,7 +34,7 @@ fn a_bare_stylesheet_gets_the_base_colours_theme_once() {
     --- stdout
       + src/components/ui/chip.tsx
       ~ src/index.css                the neutral theme, `tw-animate-css` added
-      $ npm install -D tw-animate-css
+      $ npm install tw-animate-css
 
     Added @acme/chip in [TIME]
 
@@ -130,7 +130,7 @@ fn the_variants_and_utilities_of_todays_styles_bring_shadcns_stylesheet() {
             world.read(SHEET),
             "@import \"tailwindcss\";\n@import \"shadcn/tailwind.css\";\n"
         );
-        assert!(world.manager_runs()[0].ends_with(" -D shadcn"));
+        assert!(world.manager_runs()[0].ends_with(" shadcn"));
     }
 }
 
@@ -226,7 +226,7 @@ fn under_tailwind_v3_the_config_is_read_and_gets_the_plugin() {
     --- stdout
       + src/components/ui/chip.tsx
       ~ tailwind.config.js           `tailwindcss-animate` added
-      $ npm install -D tailwindcss-animate
+      $ npm install tailwindcss-animate
 
     Added @acme/chip in [TIME]
 

@@ -34,7 +34,7 @@ export class WindowsWorld extends World {
     const files = ["stdout", "stderr"].map((name) => path.join(folder, name))
     const outputs = files.map((file) => fs.openSync(file, "w"))
     const options = { cwd: path.resolve(this.project, cwd), env: { ...this.env, ...env }, stdio: ["ignore", ...outputs] }
-    const [status] = await once(spawn(...windowsCommand(program, args), options), "exit")
+    const [status] = await once(spawn(...windowsCommand(program, args), options), "exit").catch((error) => [error.code])
     for (const output of outputs) fs.closeSync(output)
     const [stdout, stderr] = files.map((file) => fs.readFileSync(file, "utf8"))
     return { status, stdout, stderr }
@@ -44,10 +44,15 @@ export class WindowsWorld extends World {
     return this.run(path.join(binaries, "wensity.exe"), args, options)
   }
 
-  async ok(args, options) {
-    const { status, stdout, stderr } = await this.wensity([...args, "--json"], options)
+  /** The stdout of a Windows program that must succeed. */
+  async succeed(program, args, options) {
+    const { status, stdout, stderr } = await this.run(program, args, options)
     assert.equal(status, 0, `${args.join(" ")}\n${stdout}\n${stderr}`)
-    return JSON.parse(stdout)
+    return stdout
+  }
+
+  async ok(args, options) {
+    return JSON.parse(await this.succeed(path.join(binaries, "wensity.exe"), [...args, "--json"], options))
   }
 
   /** The `--json` error of a command that must fail. */

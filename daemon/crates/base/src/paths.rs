@@ -43,7 +43,12 @@ pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
             other => joined.push(other),
         }
     }
-    if cfg!(windows) { text(&joined).as_ref().into() } else { joined }
+    with_forward_slashes(joined)
+}
+
+/// As [`text`], for a path that is handed on.
+pub fn with_forward_slashes(path: Utf8PathBuf) -> Utf8PathBuf {
+    if cfg!(windows) { text(&path).as_ref().into() } else { path }
 }
 
 /// The way from the folder `from` to `to`; empty when they are the same.

@@ -131,7 +131,7 @@ mod tests {
             ("git@host.test:org/ui.git", "git@host.test:org/ui.git"),
             ("http://127.0.0.1:8/ui.git", "http://127.0.0.1:8/ui.git"),
             ("../ui", "/ui"),
-            ("./a::b", "/app/a::b"),
+            ("./ui::x", "/app/ui::x"),
         ] {
             assert_eq!(shown(text).as_deref(), Some(expected));
         }

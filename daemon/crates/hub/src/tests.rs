@@ -300,6 +300,7 @@ fn a_state_file_that_cannot_be_read_is_never_overwritten() {
 }
 
 #[test]
+#[cfg(unix)]
 fn state_is_not_written_through_a_symlink() {
     let world = World::new();
     let elsewhere = tempfile::tempdir().unwrap();

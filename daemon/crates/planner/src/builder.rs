@@ -7,7 +7,6 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
-use similar::TextDiff;
 use wensity_base::{Hash, ItemId, RelPath, Result};
 use wensity_project::record::{Items, Record};
 use wensity_project::{Draft, Formatters, Project};
@@ -263,16 +262,14 @@ impl<'a> PlanBuilder<'a> {
 
     /// Adds what the plan does to a stylesheet to the one diff that an agent is shown.
     pub(crate) fn note_css_diff(&mut self, path: &Utf8Path) -> Result<()> {
-        const MOST_TIME: std::time::Duration = std::time::Duration::from_millis(200);
         let [old, new] = [self.draft.original(path)?, self.draft.read(path)?].map(|bytes| {
             normalize(&String::from_utf8_lossy(&bytes.unwrap_or_default())).into_owned()
         });
         let shown = self.draft.shown(path);
-        let diff = TextDiff::configure().timeout(MOST_TIME).diff_lines(&old, &new);
-        let mut unified = diff.unified_diff();
-        unified.context_radius(1).header(&format!("a/{shown}"), &format!("b/{shown}"));
+        let names = [&*format!("a/{shown}"), &format!("b/{shown}")];
+        let unified = wensity_source::diff::unified(&old, &new, names, 1);
         // A second edit of one stylesheet renews its part of the diff.
-        self.css_diffs.insert(shown, unified.to_string());
+        self.css_diffs.insert(shown, unified);
         Ok(())
     }
 

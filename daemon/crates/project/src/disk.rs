@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use wensity_base::limits;
+use wensity_base::{limits, paths};
 use wensity_platform::files;
 
 const LARGEST_SOURCE: u64 = limits::ITEM_BYTES.max as u64;
@@ -118,7 +118,8 @@ impl Files for Disk {
             .build()
             .flatten()
             .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
-        files.filter_map(|entry| Utf8PathBuf::from_path_buf(entry.into_path()).ok()).collect()
+        let files = files.filter_map(|entry| Utf8PathBuf::from_path_buf(entry.into_path()).ok());
+        files.map(paths::with_forward_slashes).collect()
     }
 
     fn has_program(&self, name: &str) -> bool {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 use wensity_base::{Change, ChangeSet, Code, Error, Hash, RelPath, Result, limits, paths};
 use wensity_source::json;
@@ -28,6 +28,8 @@ pub struct Draft<'a> {
     originals: RefCell<HashMap<Utf8PathBuf, Arc<[u8]>>>,
     listings: RefCell<HashMap<String, Rc<Listing>>>,
     writes: BTreeMap<Utf8PathBuf, Option<Arc<[u8]>>>,
+    /// The last name of each of `writes`. Most paths that are asked about are ruled out by it, with no search.
+    written_names: HashSet<String>,
 }
 
 impl<'a> Draft<'a> {
@@ -39,6 +41,7 @@ impl<'a> Draft<'a> {
             originals: RefCell::default(),
             listings: RefCell::default(),
             writes: BTreeMap::new(),
+            written_names: HashSet::default(),
         }
     }
 
@@ -48,12 +51,12 @@ impl<'a> Draft<'a> {
     }
 
     pub fn absolute(&self, path: &RelPath) -> Utf8PathBuf {
-        self.location.root.join(path.as_path())
+        paths::with_forward_slashes(self.location.root.join(path.as_path()))
     }
 
     /// `path` with every symlink followed, whether or not it exists.
     pub fn real(&self, path: &Utf8Path) -> Result<Utf8PathBuf> {
-        Ok(self.find(path, 0)?.0)
+        Ok(paths::with_forward_slashes(self.find(path, 0)?.0))
     }
 
     /// Where a write to `path` would land. Fails unless that is a place for a file, below the root.
@@ -96,7 +99,7 @@ impl<'a> Draft<'a> {
             return Ok((path.to_owned(), Some(Kind::Directory)));
         };
         // The root is already real.
-        let (parent, parent_kind) = if path.as_str() == self.location.root.as_str() {
+        let (parent, parent_kind) = if paths::text(path) == paths::text(&self.location.root) {
             (parent.to_owned(), Some(Kind::Directory))
         } else {
             self.find(parent, hops)?
@@ -120,7 +123,7 @@ impl<'a> Draft<'a> {
 
     pub fn is_file(&self, path: &Utf8Path) -> bool {
         self.find(path, 0).is_ok_and(|(real, kind)| {
-            self.writes.get(&real).map_or(matches!(kind, Some(Kind::File { .. })), Option::is_some)
+            self.written(&real).map_or(matches!(kind, Some(Kind::File { .. })), Option::is_some)
         })
     }
 
@@ -142,6 +145,11 @@ impl<'a> Draft<'a> {
         listings.entry(folder.to_string()).or_insert_with(list).clone()
     }
 
+    /// What the plan puts at the real path `path`, if it writes there: a content, or `None` for a deletion.
+    fn written(&self, path: &Utf8Path) -> Option<&Option<Arc<[u8]>>> {
+        self.written_names.contains(path.file_name()?).then(|| self.writes.get(path))?
+    }
+
     fn written_below<'s>(
         &'s self,
         directory: &'s Utf8Path,
@@ -158,7 +166,7 @@ impl<'a> Draft<'a> {
     /// As [`Files::walk`].
     pub fn walk(&self, directory: &Utf8Path, depth: usize) -> Vec<Utf8PathBuf> {
         let mut files = self.files.walk(directory, depth);
-        files.retain(|path| !self.writes.contains_key(path));
+        files.retain(|path| self.written(path).is_none());
         files.extend(self.written_below(directory).cloned());
         files
     }
@@ -177,14 +185,13 @@ impl<'a> Draft<'a> {
     }
 
     pub fn read(&self, path: &Utf8Path) -> Result<Option<Arc<[u8]>>> {
-        self.writes
-            .get(&self.real(path)?)
+        self.written(&self.real(path)?)
             .map_or_else(|| self.original(path), |content| Ok(content.clone()))
     }
 
     /// As [`Files::read_source`]. The content is not kept, so a search of a large project stays small.
     pub fn read_source(&self, path: &Utf8Path) -> Option<Vec<u8>> {
-        match self.writes.get(path) {
+        match self.written(path) {
             Some(written) => written.as_deref().map(<[u8]>::to_vec),
             None => self.files.read_source(path),
         }
@@ -215,6 +222,7 @@ impl<'a> Draft<'a> {
     pub fn write(&mut self, path: &Utf8Path, content: Option<Arc<[u8]>>) -> Result<RelPath> {
         let destination = self.destination(path)?;
         self.original(path)?;
+        self.written_names.extend(destination.as_path().file_name().map(str::to_owned));
         self.writes.insert(self.absolute(&destination), content);
         Ok(destination)
     }

@@ -49,7 +49,7 @@ impl Draft<'_> {
             };
             spelled.push(own.as_deref().unwrap_or(name));
         }
-        spelled
+        wensity_base::paths::with_forward_slashes(spelled)
     }
 
     /// As [`Self::spelled`], for what an import names, which may lack the script's extension.

@@ -99,7 +99,9 @@ impl Session {
         match self.index(namespace, Freshness::Cached).await {
             Ok(index) if index.get(name).is_some_and(|entry| entry.is_pro()) => {
                 self.token_for(&self.wensity_origin()?)?;
-                Err(self.login_needed(&format!("`{namespace}/{name}` is a Pro item"), namespace))
+                let error =
+                    self.login_needed(&format!("`{namespace}/{name}` is a Pro item"), namespace);
+                Err(error.hint("the hosted Wensity service probably gives Pro items only to its own CLI, the npm package `wensity`"))
             }
             Err(error) if error.code == Code::NetworkError => Err(error),
             _ => Ok(()),

@@ -307,7 +307,7 @@ impl Session {
                 error = error.hint(format!("`wensity list {namespace}` shows its items, and `wensity search` finds one by need"));
             }
             if namespace == WENSITY && error.suggestions.is_empty() {
-                error = error.hint("it may be a Pro item, which the public feed leaves out; try again after `wensity login`");
+                error = error.hint("it may be a Pro item, which the public feed leaves out; the hosted Wensity service probably gives those only to its own CLI");
             }
         }
         let is_offered = namespace == WENSITY

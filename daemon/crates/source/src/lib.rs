@@ -2,6 +2,7 @@
 
 pub mod conflicts;
 pub mod css;
+pub mod diff;
 pub mod edit;
 pub mod json;
 pub mod merge;

@@ -20,8 +20,8 @@ use crate::text::line_column;
 
 /// Half of the 64 MiB that the daemon gives a planning thread.
 const CALLER_STACK: usize = 32 << 20;
-/// Enough for an unoptimised build, whose frames are the largest.
-const STACK_PER_TOKEN: usize = 8 << 10;
+/// An unoptimised build has much larger frames.
+const STACK_PER_TOKEN: usize = if cfg!(debug_assertions) { 8 << 10 } else { 3 << 10 };
 const MAX_TOKENS: usize = 1_000_000;
 const MAX_DEPTH: usize = 1_000;
 
@@ -121,20 +121,50 @@ fn source_type(path: &str) -> SourceType {
     }
 }
 
+/// What one byte means to [`count_tokens`].
+#[derive(Clone, Copy)]
+struct Role {
+    is_letter: bool,
+    is_token: bool,
+    opens: bool,
+    closes: bool,
+}
+
+impl Role {
+    const fn of(byte: u8) -> Self {
+        let closes = matches!(byte, b')' | b']' | b'}');
+        let opens_nothing = closes || matches!(byte, b',' | b';' | b'"' | b'\'');
+        Self {
+            is_letter: byte.is_ascii_alphabetic(),
+            is_token: byte.is_ascii_punctuation() && !opens_nothing,
+            opens: matches!(byte, b'(' | b'[' | b'{'),
+            closes,
+        }
+    }
+}
+
+static ROLES: [Role; 256] = {
+    let mut roles = [Role::of(0); 256];
+    let mut byte = 0;
+    while byte < roles.len() {
+        roles[byte] = Role::of(byte as u8);
+        byte += 1;
+    }
+    roles
+};
+
 /// An upper bound on the tokens that can open a level, strings and comments included.
 /// Plain runaway brackets are refused here, before they cost any stack.
 fn count_tokens(text: &str) -> Result<usize, SyntaxError> {
-    let (mut tokens, mut open, mut in_word) = (0, 0_usize, false);
+    let mut tokens = 0;
+    let mut open = 0_usize;
+    let mut in_word = false;
     for (offset, byte) in text.bytes().enumerate() {
-        let is_word = byte.is_ascii_alphabetic();
-        match byte {
-            b'(' | b'[' | b'{' => (tokens, open) = (tokens + 1, open + 1),
-            b')' | b']' | b'}' => open = open.saturating_sub(1),
-            b',' | b';' | b'"' | b'\'' => {}
-            _ if byte.is_ascii_punctuation() || (is_word && !in_word) => tokens += 1,
-            _ => {}
-        }
-        in_word = is_word;
+        // Every byte of every parse passes here, and a table spares it a branch that cannot be predicted.
+        let role = ROLES[usize::from(byte)];
+        tokens += usize::from(role.is_token | (role.is_letter & !in_word));
+        open = (open + usize::from(role.opens)).saturating_sub(usize::from(role.closes));
+        in_word = role.is_letter;
         if open > MAX_DEPTH {
             return Err(SyntaxError::too_deep(text, offset));
         }

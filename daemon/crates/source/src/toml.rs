@@ -94,6 +94,7 @@ fn from_json(value: &Value) -> toml_edit::Value {
         }
         Value::String(text) => text.into(),
         Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) if let Some(integer) = number.as_i64() => integer.into(),
         other => other.to_string().into(),
     }
 }

@@ -1,6 +1,5 @@
 //! Facts about files, and the folders that only their user may enter.
 
-use std::ffi::OsString;
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
@@ -30,8 +29,8 @@ pub fn canonical(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()
 }
 
-/// The name that a file or folder has on disk, if the system also finds it by the last name in `path`.
-pub fn other_spelling(path: &Path) -> Option<OsString> {
+/// What the system takes `path` for, from its folder, if no file or folder has exactly that name.
+pub fn other_spelling(path: &Path) -> Option<PathBuf> {
     if !cfg!(target_os = "macos") {
         return None;
     }

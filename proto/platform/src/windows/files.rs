@@ -1,6 +1,5 @@
 //! Facts about files. What is made in a user's profile inherits its access rules, and so is private already.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -30,10 +29,11 @@ pub fn canonical(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// The case may differ, or `path` may end in a short name such as `NODE_M~1`.
-pub fn other_spelling(path: &Path) -> Option<OsString> {
-    let real = path.canonicalize().ok()?;
-    let stored = real.file_name()?;
-    (Some(stored) != path.file_name()).then(|| stored.to_owned())
+pub fn other_spelling(path: &Path) -> Option<PathBuf> {
+    let real = canonical(path).ok().filter(|real| real.file_name() != path.file_name())?;
+    // The name alone keeps the caller's drive, which may stand for a share or for a folder of another drive.
+    let beside = real.strip_prefix(canonical(path.parent()?).ok()?).ok().map(Path::to_owned);
+    Some(beside.unwrap_or(real))
 }
 
 pub fn umask() -> u32 {

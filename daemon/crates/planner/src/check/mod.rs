@@ -36,6 +36,12 @@ struct Script {
     survey: Result<Survey, SyntaxError>,
 }
 
+/// The scripts that a checker has parsed, which spare the next checker that work.
+struct ParsedScripts {
+    scripts: HashMap<Utf8PathBuf, Option<Rc<Script>>>,
+    props: HashMap<Utf8PathBuf, Option<Rc<Props>>>,
+}
+
 pub(crate) struct Reach {
     /// The modules, with the files that pass their exports on.
     pub modules: BTreeSet<RelPath>,
@@ -75,6 +81,21 @@ impl<'a> Checker<'a> {
 
     fn of_plan(plan: &'a PlanBuilder<'a>) -> Self {
         Self { record: &plan.new_record, plan: Some(plan), ..Self::of_disk(plan) }
+    }
+
+    fn into_scripts(self) -> ParsedScripts {
+        ParsedScripts { scripts: self.scripts, props: self.props }
+    }
+
+    /// Takes over what was parsed of the files that have not changed since.
+    fn reuse(&mut self, ParsedScripts { mut scripts, mut props }: ParsedScripts) {
+        let draft = &self.snapshot.draft;
+        scripts.retain(|path, script| {
+            draft.read_source(path).as_deref() == script.as_ref().map(|it| it.text.as_bytes())
+        });
+        props.retain(|path, _| scripts.contains_key(path));
+        self.scripts = scripts;
+        self.props = props;
     }
 
     /// All that can be wrong with a file of a component.

@@ -24,9 +24,10 @@ pub(crate) fn check_plan(plan: &mut PlanBuilder<'_>) -> Result<()> {
     let mut faults = files.brought_faults(plan, &mut checker)?;
     let additions = supply::additions(plan, &mut checker, &faults);
     if !additions.is_empty() {
-        drop(checker);
+        let scripts = checker.into_scripts();
         additions.into_iter().try_for_each(|addition| addition.write(plan))?;
         checker = Checker::of_plan(plan);
+        checker.reuse(scripts);
         faults = files.brought_faults(plan, &mut checker)?;
     }
     let mut summaries = checker.summaries(faults);

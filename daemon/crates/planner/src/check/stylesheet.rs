@@ -55,7 +55,9 @@ impl Checker<'_> {
         let owner = if has_settings { &project.package.dir } else { &self.app }.clone();
         let Some(sheet) = self.stylesheet(&owner, family) else { return Vec::new() };
         let prefix = sheet.prefix();
-        let of_classes = survey.classes.iter().flat_map(|(class, line)| {
+        let mut seen_classes = HashSet::default();
+        let classes = survey.classes.iter().filter(|(class, _)| seen_classes.insert(class));
+        let of_classes = classes.flat_map(|(class, line)| {
             sheet.vocabulary.lacks_for_class(class, prefix).into_iter().map(|name| (name, *line))
         });
         let of_text = sheet.vocabulary.lacks_for_text(text).into_iter();

@@ -109,7 +109,8 @@ impl Addition {
         let layout = &self.sheet.layout;
         for library in &self.libraries {
             let folder = Package::owning(&plan.draft, &layout.css);
-            plan.packages.want(&folder, Section::Development, &Spec::parse(library.package())?);
+            // Beside the components' own packages, since a second run of npm costs as much as the first.
+            plan.packages.want(&folder, Section::Runtime, &Spec::parse(library.package())?);
         }
         if self.sheet.is_v3 {
             return self.add_plugin(plan);

@@ -157,7 +157,7 @@ impl<'a> Resolver<'a> {
         }
         // `src="/src/main.tsx"` in a page starts at the project.
         let path = match specifier.strip_prefix('/') {
-            Some(below) => Some(project.package.dir.join(below)),
+            Some(below) => Some(paths::join(&project.package.dir, below)),
             None => project.import_path(importer, specifier),
         };
         let file = path.and_then(|path| {

@@ -84,10 +84,13 @@ fn is_published(snapshot: &Snapshot<'_>, path: &RelPath) -> bool {
     let file = snapshot.draft.absolute(path);
     let package = Package::owning(&snapshot.draft, &file);
     let manifest = snapshot.draft.json(&package.join("package.json")).ok().flatten();
-    let (Some(manifest), Ok(file)) = (manifest, file.strip_prefix(&package)) else { return false };
+    let (Some(manifest), Some(file)) = (manifest, wensity_base::paths::below(&package, &file))
+    else {
+        return false;
+    };
     manifest["private"] != true
         && manifest["version"].is_string()
-        && ["exports", "main", "module"].iter().any(|key| offers(&manifest[key], file.as_str()))
+        && ["exports", "main", "module"].iter().any(|key| offers(&manifest[key], &file))
 }
 
 /// Whether the item may have an effect that no import shows, as a page, a config file or a theme does.

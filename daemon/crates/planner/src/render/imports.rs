@@ -211,7 +211,7 @@ impl<'a> Resolver<'a> {
             .extension()
             .is_none_or(|extension| Some(extension) == file.extension() || extension == "js");
         if is_relative
-            && stem(reached.as_str()) == stem(file.as_str())
+            && stem(reached.as_str()) == stem(&paths::text(&file))
             && (keeps_extension || without_script_extension(written) == written)
             && (reached == file || !importer.package.project.wants_extensions())
         {

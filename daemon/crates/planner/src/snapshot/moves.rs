@@ -35,6 +35,7 @@ impl Moves {
         let mut moves = Self::default();
         moves.follow_renamed_project(draft, record);
         let mut found = find_by_content(draft, project, bases, record);
+        found.extend(find_by_case(draft, record));
         found.extend(find_stylesheets(draft, project, record));
         move_in_record(record, &found);
         for (old, new) in found {
@@ -115,6 +116,19 @@ fn find_stylesheets(
         let text = draft.text(&now).ok()??;
         let has_some = style.pieces().iter().any(|it| text.contains(&it.brought.piece.name));
         Some((sheet.clone(), draft.destination(&now).ok().filter(|_| has_some)?))
+    })
+    .collect()
+}
+
+/// Where case is ignored, a file that was renamed from `card.tsx` to `Card.tsx` still answers to its old name.
+fn find_by_case(draft: &Draft<'_>, record: &Record) -> BTreeMap<RelPath, RelPath> {
+    let own = record.items(&draft.location.key()).values().flat_map(|item| item.bases());
+    own.filter_map(|(path, _)| {
+        let real = draft.real(&draft.absolute(path)).ok()?;
+        let now = wensity_base::paths::below(&draft.location.root, &real)?;
+        let is_respelled =
+            now != path.as_str() && now.to_lowercase() == path.as_str().to_lowercase();
+        Some((path.clone(), is_respelled.then(|| RelPath::new(&now).ok())??))
     })
     .collect()
 }
@@ -265,7 +279,8 @@ pub(crate) fn named_exports(path: &str, text: &str) -> Vec<String> {
 
 /// `DatePicker.tsx`, `date-picker.jsx` and `date-picker/index.tsx` have one name.
 pub(crate) fn plain_name(path: &Utf8Path) -> String {
-    let stem = without_script_extension(path.as_str());
+    let path = wensity_base::paths::text(path);
+    let stem = without_script_extension(&path);
     let name = stem.strip_suffix("/index").unwrap_or(stem).rsplit('/').next().unwrap_or_default();
     name.replace(['-', '_'], "").to_lowercase()
 }

@@ -14,7 +14,8 @@ fn record(names: &BTreeSet<String>) -> Record {
         let mut item = ItemRecord::new("https://a.test".to_owned(), Hash::of(name));
         let mut file = FileRecord::new(Hash::of(name), Ownership::Created);
         file.source = Some(format!("ui/{name}.tsx"));
-        item.files.insert(RelPath::new(&format!("src/{name}.tsx")).unwrap(), file);
+        let stem = if cfg!(windows) { name.replace('"', "'") } else { name.to_string() };
+        item.files.insert(RelPath::new(&format!("src/{stem}.tsx")).unwrap(), file);
         item.git = Some(GitRevision { reference: None, commit: name.clone() });
         record.items_mut(".").insert(ItemId::new(format!("@acme/{name}")), item);
     }

@@ -2,33 +2,14 @@
 
 use std::hash::Hash;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
-
-/// Past this a diff is still right, but its hunks are larger and conflict sooner.
-const MOST_TIME: Duration = Duration::from_secs(1);
+pub(super) use crate::diff::matches;
 
 /// `old` in the base became `new`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Hunk {
     pub old: Range<usize>,
     pub new: Range<usize>,
-}
-
-/// The positions of the elements that the two have in common, in order.
-pub(super) fn matches<T: Ord + Hash>(old: &[T], new: &[T]) -> Vec<(usize, usize)> {
-    if old == new {
-        return (0..old.len()).zip(0..new.len()).collect();
-    }
-    let operations = capture_diff_slices_deadline(
-        Algorithm::Patience,
-        old,
-        new,
-        Some(Instant::now() + MOST_TIME),
-    );
-    let equal = operations.into_iter().filter(|operation| operation.tag() == DiffTag::Equal);
-    equal.flat_map(|operation| operation.old_range().zip(operation.new_range())).collect()
 }
 
 /// All that lies between `matches`, in sequences of these lengths.

@@ -117,5 +117,5 @@ impl Library {
 }
 
 pub(super) fn has_word(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word)
+    words.as_bytes().split(|byte| *byte == b' ').any(|it| it == word.as_bytes())
 }

@@ -150,8 +150,10 @@ impl Vocabulary {
     }
 
     fn has_color(&self, name: &str) -> bool {
-        let mut namespaces = known::COLOR_NAMESPACES.split(' ');
-        match namespaces.find_map(|namespace| self.theme.get(&format!("--{namespace}-{name}"))) {
+        let mut namespaces = known::COLOR_NAMESPACES.split_ascii_whitespace();
+        match namespaces
+            .find_map(|namespace| self.theme.get(&["--", namespace, "-", name].concat()))
+        {
             // A variable of another name may be set by a script.
             Some(value) if has_word(SHADCN_COLORS, name) => {
                 !value.contains(&format!("var(--{name})"))

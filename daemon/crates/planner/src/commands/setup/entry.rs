@@ -168,7 +168,8 @@ fn search_path(draft: &Draft<'_>, callers: &str, old: Option<&str>) -> String {
         folders().filter(|folder| homes.contains(folder)).filter_map(|it| draft.real(it).ok());
     let kept: IndexSet<String> =
         old.unwrap_or(SYSTEM_FOLDERS).split(PATH_SEPARATOR).map(str::to_owned).collect();
-    let mut path: IndexSet<String> = real.map(String::from).collect();
+    let mut path: IndexSet<String> =
+        real.map(|folder| folder.as_str().replace('/', std::path::MAIN_SEPARATOR_STR)).collect();
     if old.is_some() {
         path.retain(|folder| !kept.contains(folder));
     }
