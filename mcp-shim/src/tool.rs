@@ -67,7 +67,8 @@ impl Tool {
             let work = handle(call, serde_json::from_value(Value::Object(arguments))?);
             Ok(Box::pin(async move { envelope(work.await.as_ref()) }))
         });
-        let (input_schema, output_schemas) = (Input::SCHEMA, vec![Output::SCHEMA]);
+        let input_schema = Input::SCHEMA;
+        let output_schemas = vec![Output::SCHEMA];
         Self { about, input_schema, output_schemas, condenser: None, handler }
     }
 

@@ -13,7 +13,8 @@ pub(crate) fn impls(protocol: &Protocol) -> String {
             let Some(reply) = replies.iter().find(|reply| reply.descriptor.name() == name) else {
                 panic!("`Reply` has no field for the operation `{name}`");
             };
-            let (request, output) = (type_name(operation.descriptor), type_name(reply.descriptor));
+            let request = type_name(operation.descriptor);
+            let output = type_name(reply.descriptor);
             let variant = name.to_upper_camel_case();
             format!("operation!({name:?}, {variant}, {request}, {output});\n")
         })

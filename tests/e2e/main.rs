@@ -1,7 +1,10 @@
 //! End-to-end tests of the real binaries, against loopback registries. They need nothing but Rust and `sh`.
-#![expect(clippy::disallowed_methods, reason = "tests build projects and run programs")]
 // They use a shell, signals and terminals. Windows has `tests/node/windows`.
 #![cfg(unix)]
+#![cfg_attr(
+    unix,
+    expect(clippy::disallowed_methods, reason = "tests build projects and run programs")
+)]
 
 mod access;
 mod add;

@@ -30,7 +30,8 @@ pub(crate) fn run(Args { shell }: Args, output: Output) -> Result<Exit, Failure>
 pub(crate) fn man_pages() -> Result<Exit, Failure> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    let (mut pending, mut pages) = (vec![&root], BTreeMap::new());
+    let mut pending = vec![&root];
+    let mut pages = BTreeMap::new();
     while let Some(command) = pending.pop() {
         pending.extend(command.get_subcommands().filter(|command| !command.is_hide_set()));
         let page = clap_mangen::Man::new(command.clone())

@@ -40,7 +40,8 @@ pub(super) async fn run(call: Arc<Call>, request: ComponentsRequest) -> Result<C
     let findings = check::run(call.clone(), CheckRequest {}).await?.findings;
     let mut found = Differences::default();
     for project in reader.read(planner::covered_projects).await?.0 {
-        let (caller, reader) = (&reader.location, Reader::at(&call, project));
+        let caller = &reader.location;
+        let reader = Reader::at(&call, project);
         found.add_local(caller, &reader).await?;
         if !request.offline
             && let Err(error) = found.add_upstream(&call, caller, &reader).await
@@ -100,7 +101,8 @@ impl Differences {
         } else {
             ClassChanges::Unnamed
         };
-        let (member, caller) = (member_name(caller, &reader.location), caller.clone());
+        let member = member_name(caller, &reader.location);
+        let caller = caller.clone();
         let read = move |context: &Context<'_>| {
             let (diffs, _) = planner::upstream_diffs(context, &sources)?;
             Ok((summaries(&caller, &diffs, classes), planner::outdated(context, &sources)?))

@@ -44,7 +44,8 @@ pub(super) fn plan_change() -> Tool {
 async fn plan_action(call: ToolCall, arguments: ChangeArguments) -> Result<Plan, Failure> {
     ensure_each_applies(&arguments)?;
     let options = Some(ChangeOptions { dry_run: true, ..ChangeOptions::default() });
-    let (action, kind) = (arguments.action(), arguments.migration());
+    let action = arguments.action();
+    let kind = arguments.migration();
     let ChangeArguments { items, side, to, brand, .. } = arguments;
     match action {
         ChangeAction::Update => {
@@ -62,7 +63,8 @@ async fn plan_action(call: ToolCall, arguments: ChangeArguments) -> Result<Plan,
         ChangeAction::Migrate => {
             let preset = (kind == MigrationKind::Preset)
                 .then(|| PresetChoice { preset: to.clone(), ..PresetChoice::default() });
-            let (kind, to) = (kind.into(), to.unwrap_or_default());
+            let kind = kind.into();
+            let to = to.unwrap_or_default();
             plan(call, MigrateRequest { options, kind, to, preset, ..Default::default() }).await
         }
         ChangeAction::Theme => {

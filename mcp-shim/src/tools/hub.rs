@@ -124,7 +124,8 @@ fn watching<O: HubOperation>(about: About) -> Tool {
 fn keep_lease(client: &Arc<Client>) {
     static WANTED: OnceLock<Arc<Notify>> = OnceLock::new();
     let start = || {
-        let (wanted, client) = (Arc::new(Notify::new()), client.clone());
+        let wanted = Arc::new(Notify::new());
+        let client = client.clone();
         let woken = wanted.clone();
         tokio::spawn(async move {
             loop {

@@ -42,7 +42,9 @@ impl Limit {
 
 /// Checks JSON before a parser recurses into it.
 pub fn check_json_nesting(json: &[u8], subject: impl Display) -> Result<()> {
-    let (mut depth, mut is_in_string, mut bytes) = (0usize, false, json.iter());
+    let mut depth = 0usize;
+    let mut is_in_string = false;
+    let mut bytes = json.iter();
     while let Some(byte) = bytes.next() {
         match (byte, is_in_string) {
             (b'\\', true) => drop(bytes.next()),

@@ -26,7 +26,8 @@ pub struct Docs {
 /// `own` starts with the main file. `others` are the files of the item's dependencies, whose props it may pass on.
 pub fn read(name: &str, own: &[File<'_>], others: &[File<'_>]) -> Docs {
     let mut docs = Docs::default();
-    let (mut modules, mut positions) = (Vec::new(), Vec::new());
+    let mut modules = Vec::new();
+    let mut positions = Vec::new();
     for (position, file) in own.iter().enumerate().take(MAX_FILES) {
         match Module::read(file.path, file.source) {
             Ok(module) => {

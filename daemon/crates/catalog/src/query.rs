@@ -53,7 +53,8 @@ impl<'a> Query<'a> {
         // `check box` is `checkbox`, and `log in` is `login`.
         let joined: Vec<Option<Term>> =
             words.windows(2).map(|pair| self.joined(&pair[0], &pair[1])).collect();
-        let (mut part, mut has_subject) = (importance, false);
+        let mut part = importance;
+        let mut has_subject = false;
         for (position, word) in words.iter().enumerate() {
             if has_subject && SETTING_WORDS.contains(&word.as_str()) {
                 part = importance * SETTING;

@@ -182,8 +182,9 @@ fn slots(indexes: &[&Index], request: &Search) -> (Vec<Slot>, Need) {
 /// By entry: the sum over the slots of how well the entry fills each.
 fn scores(index: &Index, slots: &[Slot]) -> Vec<f32> {
     let count = index.entries().len();
-    let (mut scores, mut by_text, mut by_pattern) =
-        (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
+    let mut scores = vec![0.0; count];
+    let mut by_text = vec![0.0; count];
+    let mut by_pattern = vec![0.0; count];
     for slot in slots {
         for (term, fit) in &slot.terms {
             raise(&mut by_text, index.postings.get(term).map_or(&[], |it| &it.list), *fit);
@@ -192,7 +193,8 @@ fn scores(index: &Index, slots: &[Slot]) -> Vec<f32> {
             raise(&mut by_pattern, &index.instances[*pattern], *strength);
         }
         for ((score, text), pattern) in scores.iter_mut().zip(&mut by_text).zip(&mut by_pattern) {
-            let (text, pattern) = (std::mem::take(text), std::mem::take(pattern));
+            let text = std::mem::take(text);
+            let pattern = std::mem::take(pattern);
             *score += slot.weight * (text.max(pattern) + CORROBORATION * text.min(pattern));
         }
     }
@@ -258,7 +260,8 @@ fn put_exact_names_first(
 
 fn page(mut hits: Vec<Hit>, request: &Search) -> Page {
     let order = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(a.place.cmp(&b.place));
-    let (total, end) = (hits.len(), request.offset.saturating_add(request.limit));
+    let total = hits.len();
+    let end = request.offset.saturating_add(request.limit);
     if end < total {
         hits.select_nth_unstable_by(end, order);
         hits.truncate(end);

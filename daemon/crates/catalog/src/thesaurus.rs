@@ -47,14 +47,16 @@ pub(crate) struct Thesaurus {
 impl Thesaurus {
     fn parse(patterns: &'static str, synonym_groups: &str) -> Self {
         let mut analyzer = Analyzer::default();
-        let (mut phrases, mut pattern_count) = (Vec::new(), 0);
+        let mut phrases = Vec::new();
+        let mut pattern_count = 0;
         let mut by_package = HashMap::new();
         let mut by_joined_name: HashMap<Term, Vec<PatternId>> = HashMap::new();
         for line in content_lines(patterns) {
             let (key, values) =
                 line.split_once(": ").expect("a line of the thesaurus is `key: values`");
             pattern_count += usize::from(key == "names");
-            let (pattern, values) = (pattern_count - 1, values.split(", "));
+            let pattern = pattern_count - 1;
+            let values = values.split(", ");
             let relation = match key {
                 "names" => Relation::Name,
                 "also" => Relation::Alias,
@@ -83,7 +85,8 @@ impl Thesaurus {
                     .extend(group.iter().filter(|it| *it != term).cloned());
             }
         }
-        let (mentions, dictionary) = (mentions(&phrases), Dictionary::new(analyzer));
+        let mentions = mentions(&phrases);
+        let dictionary = Dictionary::new(analyzer);
         Self { phrases, pattern_count, dictionary, mentions, by_package, by_joined_name, synonyms }
     }
 

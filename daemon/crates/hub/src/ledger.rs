@@ -101,7 +101,8 @@ impl Ledger {
     }
 
     pub(crate) fn count_fix(&mut self, tracked: &Tracked, proof: &Report, now: Millis) {
-        let (digest, period) = (digest(&tracked.issue_key), &mut self.period);
+        let digest = digest(&tracked.issue_key);
+        let period = &mut self.period;
         self.known.insert(digest.clone(), Standing::Fixed);
         let took = now.saturating_sub(tracked.opened_at);
         period.fix_times.insert(period.fix_times.partition_point(|time| *time < took), took);

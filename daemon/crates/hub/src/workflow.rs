@@ -178,7 +178,8 @@ impl Tracked {
 
     /// The step that a snapshot of its page calls for, once `seen_in` has had that snapshot.
     pub(crate) fn weigh(&mut self, report: &Report, now: Millis) -> Option<Step> {
-        let (since, snapshot) = (self.events.last()?.at, &report.snapshot);
+        let since = self.events.last()?.at;
+        let snapshot = &report.snapshot;
         let is_present = self.live.shown_in.contains_key(&report.instance_id);
         // A tab that was never reloaded may still show an event from before the fix.
         let is_new = self.issue.timestamp > self.live.last_counted || snapshot.testimony.is_none();

@@ -118,10 +118,8 @@ impl Recovery<'_> {
     }
 
     fn settle(&mut self, index: usize, entry: &JournaledFile) -> io::Result<Recovered> {
-        let (target, wanted) = (
-            entry.path.as_str(),
-            if self.end == End::Rollback { entry.before } else { entry.after },
-        );
+        let target = entry.path.as_str();
+        let wanted = if self.end == End::Rollback { entry.before } else { entry.after };
         let mut recovered =
             Recovered { path: entry.path.clone(), outcome: Outcome::Unchanged, beside: None };
         for _ in 0..MAX_ROUNDS {

@@ -171,7 +171,9 @@ impl Theme {
         for word in text.as_bytes().split(|it| !it.is_ascii_alphanumeric() && *it != b'-') {
             let end = start + word.len();
             if word.len() > 1 && self.endings.contains(ending(&text[start..end])) {
-                let (before, word, after) = (&text[..start], &text[start..end], &text[end..]);
+                let before = &text[..start];
+                let word = &text[start..end];
+                let after = &text[end..];
                 match word.strip_prefix("--") {
                     Some(name) if after.trim_start_matches(['"', '\'']).starts_with(':') => {
                         defined.extend(self.variable(name))
@@ -197,7 +199,8 @@ impl Theme {
         }
         let word = word.trim_start_matches('-');
         for (dash, _) in word.match_indices('-').take(2) {
-            let (start, name) = (&word[..dash], &word[dash + 1..]);
+            let start = &word[..dash];
+            let name = &word[dash + 1..];
             for (_, namespace, key) in
                 NAMESPACES.iter().filter(|(starts, ..)| has_word(starts, start))
             {

@@ -148,7 +148,8 @@ impl Session {
         reply: &Reply,
         sent_credentials: bool,
     ) -> Error {
-        let (origin, namespace) = (endpoint.shown_origin(), namespace.unwrap_or(UNNAMED));
+        let origin = endpoint.shown_origin();
+        let namespace = namespace.unwrap_or(UNNAMED);
         if !sent_credentials
             && let Some(Err(damage)) = endpoint.origin().map(|origin| self.token_for(&origin))
         {

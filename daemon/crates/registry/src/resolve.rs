@@ -58,7 +58,8 @@ impl Session {
     pub async fn resolve(&self, requested: &[Address]) -> Result<Vec<Resolved>> {
         let requested: &Vec<Address> =
             &requested.iter().map(|it| self.with_pinned_ref(self.hold_secrets(it))).collect();
-        let (mut parents, mut running) = (Parents::new(), FuturesUnordered::new());
+        let mut parents = Parents::new();
+        let mut running = FuturesUnordered::new();
         let fetch = |address: Address, depth: usize| async move {
             let downloaded = self.item(&address).await.and_then(|download| {
                 retired::error(&address)
@@ -74,7 +75,9 @@ impl Session {
                 .filter(|address| parents.insert((*address).clone(), None).is_none())
                 .map(|address| fetch(address.clone(), 0)),
         );
-        let (mut found, mut unknown, mut files) = (HashMap::new(), HashMap::new(), 0);
+        let mut found = HashMap::new();
+        let mut unknown = HashMap::new();
+        let mut files = 0;
         let mut lacking: Vec<(Address, Error, usize)> = Vec::new();
         loop {
             let Some((downloaded, address, depth)) = running.next().await else {
@@ -202,7 +205,8 @@ impl Session {
     /// The order of arrival varies, and a plan must not. Of an item that is asked for at two git refs, the nearer counts.
     fn in_order(&self, requested: &[Address], mut found: Found) -> Vec<Resolved> {
         let asked: HashSet<&Address> = requested.iter().collect();
-        let (mut resolved, mut queue) = (Vec::new(), VecDeque::from(requested.to_vec()));
+        let mut resolved = Vec::new();
+        let mut queue = VecDeque::from(requested.to_vec());
         let mut ids = HashSet::new();
         while let Some(address) = queue.pop_front() {
             let found = found.remove(&address).filter(|_| ids.insert(self.id(&address)));

@@ -52,7 +52,8 @@ pub fn template(name: &str) -> Option<Vec<(String, &'static str)>> {
         .get_dir("templates")?
         .dirs()
         .find(|directory| directory.path().file_name() == Some(name.as_ref()))?;
-    let (mut files, mut directories) = (Vec::new(), vec![root]);
+    let mut files = Vec::new();
+    let mut directories = vec![root];
     while let Some(directory) = directories.pop() {
         directories.extend(directory.dirs());
         for file in directory.files() {

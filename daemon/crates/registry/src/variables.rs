@@ -63,7 +63,8 @@ impl Expander<'_> {
         template: &str,
         value: impl Fn(&mut Self, &str) -> Result<String>,
     ) -> Result<String> {
-        let (mut expanded, mut rest) = (String::new(), template);
+        let mut expanded = String::new();
+        let mut rest = template;
         while let Some((before, (name, after))) =
             rest.split_once("${").and_then(|(before, tail)| Some((before, tail.split_once('}')?)))
         {

@@ -1,13 +1,15 @@
 //! The names of a script's top-level statements, as reports give them.
 
-use oxc_ast::ast::{
-    AssignmentTarget, Declaration, ExportDefaultDeclarationKind, Expression, Statement,
-};
+use oxc_ast::ast::{ExportDefaultDeclarationKind, Expression, Statement};
+
+use crate::script::syntax::declared_names;
 
 /// What `statement` declares. `Button.displayName = …` counts as a part of `Button`.
 pub(crate) fn name<'a>(statement: &Statement<'a>) -> Option<&'a str> {
     match statement {
-        Statement::ExportDeclaration(export) => declared(&export.declaration),
+        Statement::ExportDeclaration(export) => {
+            declared_names(&export.declaration).first().copied()
+        }
         Statement::ExportDefaultDeclaration(export) => {
             let id = match &export.declaration {
                 ExportDefaultDeclarationKind::FunctionDeclaration(function) => function.id.as_ref(),
@@ -17,25 +19,13 @@ pub(crate) fn name<'a>(statement: &Statement<'a>) -> Option<&'a str> {
             Some(id.map_or("default", |id| id.name.as_str()))
         }
         Statement::ExpressionStatement(statement) => {
-            if let Expression::AssignmentExpression(assignment) = &statement.expression
-                && let AssignmentTarget::StaticMemberExpression(member) = &assignment.left
-                && let Expression::Identifier(object) = &member.object
-            {
-                return Some(object.name.as_str());
-            }
-            None
+            let Expression::AssignmentExpression(assignment) = &statement.expression else {
+                return None;
+            };
+            let object = assignment.left.as_member_expression()?.object();
+            Some(object.get_identifier_reference()?.name.as_str())
         }
-        _ => declared(statement.as_declaration()?),
-    }
-}
-
-fn declared<'a>(declaration: &Declaration<'a>) -> Option<&'a str> {
-    match declaration {
-        Declaration::VariableDeclaration(variables) => {
-            let names = variables.declarations.first()?.id.get_binding_identifiers();
-            names.first().map(|id| id.name.as_str())
-        }
-        _ => declaration.id().map(|id| id.name.as_str()),
+        _ => declared_names(statement.as_declaration()?).first().copied(),
     }
 }
 

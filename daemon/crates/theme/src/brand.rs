@@ -76,7 +76,8 @@ pub fn brand_palette(
         let names = roles.iter().filter_map(|role| token(role));
         values.extend(names.map(|name| (name.clone(), written(&name, lightness, chroma))));
     }
-    let (own_count, asked) = (values.len(), values[&primary].clone());
+    let own_count = values.len();
+    let asked = values[&primary].clone();
     let fixed: Vec<String> = ON_BRAND_TOKENS.iter().filter_map(|role| token(role)).collect();
     let mut pairs = pairs.to_vec();
     let on_page = pairs::page(&before).map(|background| (primary.clone(), background));

@@ -102,7 +102,8 @@ fn unusable(tokens: &Tokens, name: &str, pair: &Pair) -> Violation {
         let message = format!("`{}` is drawn on `{name}`, which is not defined", pair.foreground);
         (Rule::MissingToken, "missing", message)
     };
-    let (tokens, expected) = (vec![name.to_owned()], "a CSS colour".to_owned());
+    let tokens = vec![name.to_owned()];
+    let expected = "a CSS colour".to_owned();
     Violation { rule, tokens, expected, actual: actual.to_owned(), message, suggestion: None }
 }
 

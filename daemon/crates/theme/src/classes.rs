@@ -116,7 +116,8 @@ fn under<'c, 'a>(
 
 impl<'a> Colors<'a> {
     fn of(classes: &'a str, prefix: &str, is_dark: bool) -> Self {
-        let (mut plain, mut dark) = (Self::default(), Self::default());
+        let mut plain = Self::default();
+        let mut dark = Self::default();
         for class in classes.split_ascii_whitespace() {
             let (variants, utility) = class.rsplit_once(':').unwrap_or(("", class));
             let utility = utility.trim_matches('!');

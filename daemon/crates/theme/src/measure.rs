@@ -35,7 +35,8 @@ pub fn measure(tokens: &Tokens, declared: &[Pair]) -> Vec<Measured> {
         let ink = tokens.color(&pair.foreground)?;
         let behind = page.behind(&pair.background);
         let ground = tokens.color(&pair.background)?.over(behind);
-        let (ratio, minimum) = (ink.over(ground).contrast(ground), pair.kind.minimum(tokens.theme));
+        let ratio = ink.over(ground).contrast(ground);
+        let minimum = pair.kind.minimum(tokens.theme);
         Some(Measured { pair, ratio, minimum, ink, ground, behind })
     };
     pairs::applicable(tokens, declared).into_iter().filter_map(measure).collect()

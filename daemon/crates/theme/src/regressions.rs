@@ -12,7 +12,9 @@ const MAX_WARNINGS: usize = 10;
 /// A warning for each pair that has too little contrast in `new` and did not in `old`. A theme that
 /// a sheet does not define fails nothing in it.
 pub fn new_failures(old: &Sheet, new: &Sheet, declared: &[Pair]) -> Result<Vec<String>> {
-    let (old_themes, mut warnings, mut unlisted) = (old.themes(), Vec::new(), 0);
+    let old_themes = old.themes();
+    let mut warnings = Vec::new();
+    let mut unlisted = 0;
     for theme in new.themes() {
         let known = if old_themes.contains(&theme) {
             failing(&old.tokens(theme)?, declared)

@@ -47,7 +47,9 @@ pub(crate) async fn run_for_several(call: Arc<Call>, request: ItemsRequest) -> R
             Ok(docs) => all.items.push(docs),
             Err(error) => {
                 let failure = crate::error::to_failure(first_error.insert(error).clone());
-                let (item, error, suggestions) = (item.clone(), failure.error, failure.suggestions);
+                let item = item.clone();
+                let error = failure.error;
+                let suggestions = failure.suggestions;
                 all.failures.push(ItemFailure { item, error, suggestions });
             }
         }
@@ -105,7 +107,8 @@ async fn cached_docs(
     };
     let cache = &call.daemon.catalog.docs;
     let mut entry: Arc<(ItemDocs, Seen)> = cache.get(key, life, read).await?;
-    let (known, files) = (entry.clone(), reader.files());
+    let known = entry.clone();
+    let files = reader.files();
     if !life.is_zero() && !blocking(move || Ok(known.1.holds_for(&*files))).await? {
         entry = cache.get(key, Duration::ZERO, read).await?;
     }
@@ -129,7 +132,8 @@ async fn docs_without_registry(
     if error.code == Code::TrustRequired {
         return Ok(None);
     }
-    let (id, is_shadcns) = (id.to_owned(), address.namespace() == Some(SHADCN));
+    let id = id.to_owned();
+    let is_shadcns = address.namespace() == Some(SHADCN);
     let warnings =
         vec![format!("this is your copy alone, without the registry's example: {error}")];
     let read = move |context: &Context<'_>| {

@@ -160,7 +160,8 @@ impl Stock {
     fn result(&self, hit: &Hit, ranking: &Ranking, unlocked: &BTreeSet<usize>) -> SearchHit {
         let shelf = &self.shelves.all[hit.place.index];
         let entry = &shelf.index.entries()[hit.place.entry];
-        let (id, is_pro) = (self.id(hit.place), self.is_pro(hit.place));
+        let id = self.id(hit.place);
+        let is_pro = self.is_pro(hit.place);
         let is_strong = ranking.strong.contains(&hit.place);
         SearchHit {
             installed: self.installed.contains(split_ref(&id).0),

@@ -107,7 +107,8 @@ impl Migrate {
         {
             sources.adoptable = Some(download_adoptable(call, reader, &scope, &self.search).await?);
         }
-        let (first, options) = (migration.clone(), self.options.clone());
+        let first = migration.clone();
+        let options = self.options.clone();
         let previewed = move |context: &planner::Context<'_>| {
             Ok((planner::preview(context, &first, &options, &sources)?, sources))
         };

@@ -20,7 +20,7 @@ use windows_sys::Win32::System::Pipes::{
 use super::is_error;
 use super::user::User;
 
-pub const MAX_PATH_BYTES: usize = usize::MAX;
+pub const MAX_PATH_BYTES: usize = 32_767;
 
 const BUFFER_BYTES: u32 = 64 << 10;
 /// A pipe has one free instance, and is busy until the daemon has made the next.

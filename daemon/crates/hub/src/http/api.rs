@@ -51,7 +51,8 @@ pub(super) fn routes(hub: Arc<Hub>) -> Router {
 /// `?status` spares the page a second request, which is much of what an idle widget costs.
 async fn snapshot(State(hub): Shared, uri: Uri, body: Body) -> Answer {
     let report: Report = parse(body)?;
-    let (id, page) = (report.project_id.clone(), page_of(&report.page_url).to_owned());
+    let id = report.project_id.clone();
+    let page = page_of(&report.page_url).to_owned();
     hub.receive(report)?;
     let mut answer = json!({ "received": true, "projectId": id });
     if uri.query() == Some("status") {

@@ -199,7 +199,8 @@ async fn read(
     let announced = response.content_length().filter(|_| status.is_success()).unwrap_or(0) as usize;
     check(announced)?;
     let etag = text_header(&response, header::ETAG).map(str::to_owned);
-    let (mut body, mut share) = (Vec::new(), request.arriving.share());
+    let mut body = Vec::new();
+    let mut share = request.arriving.share();
     while let Some(chunk) = response.chunk().await.map_err(passing)? {
         check(body.len() + chunk.len())?;
         share.grow(chunk.len()).map_err(Failure::Final)?;

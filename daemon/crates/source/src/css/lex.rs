@@ -42,8 +42,9 @@ pub(super) fn with_block_comments(text: &str) -> Cow<'_, str> {
     if !text.contains("//") {
         return text.into();
     }
-    let (mut output, mut position, mut is_between_statements) =
-        (Cow::from(text), split_bom(text).0.len(), true);
+    let mut output = Cow::from(text);
+    let mut position = split_bom(text).0.len();
+    let mut is_between_statements = true;
     while let Some(character) = text[position..].chars().next() {
         let rest = &text[position..];
         let line = || rest.find(['\r', '\n']).unwrap_or(rest.len());

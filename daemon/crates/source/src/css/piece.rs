@@ -112,7 +112,8 @@ pub(super) fn variable_key(scope: Scope, name: &str) -> String {
 
 /// The themes for which a variable inside these blocks is defined.
 pub(super) fn scopes(within: &[String]) -> Vec<Scope> {
-    let (mut scopes, mut is_dark) = (Vec::new(), false);
+    let mut scopes = Vec::new();
+    let mut is_dark = false;
     for head in within {
         match at_keyword(head) {
             "@layer" => {}

@@ -114,7 +114,8 @@ fn doom_emptied_regions(text: &str, nodes: &[Node], doomed: &mut HashSet<usize>)
     let left: Vec<(usize, &Node)> =
         nodes.iter().enumerate().filter(|(_, node)| !doomed.contains(&node.span.start)).collect();
     for pair in left.windows(2).filter(|pair| pair[0].0 + 1 < pair[1].0) {
-        let (opening, closing) = (pair[0].1, pair[1].1);
+        let opening = pair[0].1;
+        let closing = pair[1].1;
         let is_ours = |region: Region| {
             text[opening.span.clone()] == region.opening()
                 && text[closing.span.clone()] == region.closing()

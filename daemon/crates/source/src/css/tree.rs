@@ -145,8 +145,12 @@ impl Reader<'_> {
 
     fn node(&mut self, start: usize, nodes: &mut Vec<Node>) -> Result<(), CssError> {
         let is_variable = self.text[start..].starts_with("--");
-        let (mut end, mut depth, mut semicolon) = (start, 0, None);
-        let (mut name_end, mut value_start, mut trailing_comments) = (None, None, Vec::new());
+        let mut end = start;
+        let mut depth = 0;
+        let mut semicolon = None;
+        let mut name_end = None;
+        let mut value_start = None;
+        let mut trailing_comments = Vec::new();
         while let Some(Lexeme { kind, range }) =
             self.lexemes.next_if(|next| depth > 0 || next.kind != Kind::Close)
         {

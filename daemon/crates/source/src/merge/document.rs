@@ -115,7 +115,9 @@ impl<'a> Document<'a> {
     /// `None` unless the brackets pair up and the tokens cover all but white space.
     pub(super) fn new(text: &'a str, mut tokens: Vec<Token>) -> Option<Self> {
         let mut open: Vec<usize> = Vec::new();
-        let (mut end, mut scanned, mut expects_item) = (0, 0, true);
+        let mut end = 0;
+        let mut scanned = 0;
+        let mut expects_item = true;
         let mut indent = indentation(text, 0);
         for index in 0..tokens.len() {
             let token = &mut tokens[index];

@@ -81,7 +81,8 @@ impl<'a> Layout<'a> {
             if let Kind::Open(bracket) = token.kind {
                 open.push((self.groups.len(), tally));
                 tally.broken += usize::from(model == Side::Theirs && token.broken);
-                let (start, end) = (index, strands.len());
+                let start = index;
+                let end = strands.len();
                 self.groups.push(Group { start, end, bracket, model, broken: token.broken });
             } else if token.kind == Kind::Close
                 && let Some((group, before)) = open.pop()

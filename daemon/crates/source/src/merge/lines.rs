@@ -12,7 +12,8 @@ pub(super) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
     for region in regions(&diff(&base, &ours), &diff(&base, &theirs)) {
         merged.text.extend(base[done..region.base.start].iter().copied());
         done = region.base.end;
-        let (local, incoming) = (&ours[region.ours], &theirs[region.theirs]);
+        let local = &ours[region.ours];
+        let incoming = &theirs[region.theirs];
         if local == &base[region.base.clone()] {
             merged.text.extend(incoming.iter().copied());
         } else if incoming == &base[region.base.clone()] || incoming == local {

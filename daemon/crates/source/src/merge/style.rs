@@ -43,7 +43,8 @@ impl Style {
         let [mut parameters, mut padding, mut tag_ends, mut tabs] = <[Vote; 4]>::default();
         let mut widths = BTreeMap::new();
         for (index, token) in document.tokens.iter().enumerate() {
-            let (spelling, written) = (document.spelling(index), !token.span.is_empty());
+            let spelling = document.spelling(index);
+            let written = !token.span.is_empty();
             let after = document.gap(index + 1);
             let next = document.tokens.get(index + 1);
             let ends_line = after.contains('\n');
@@ -67,7 +68,8 @@ impl Style {
                 }
                 Kind::Open(Bracket::Parameter) => parameters.cast(written),
                 Kind::Open(_) if token.broken && next.is_some_and(|it| it.kind != Kind::Close) => {
-                    let (outer, inner) = (document.indent(index), document.indent(index + 1));
+                    let outer = document.indent(index);
+                    let inner = document.indent(index + 1);
                     if inner.len() > outer.len() {
                         tabs.cast(inner.starts_with('\t'));
                         *widths.entry(inner.len() - outer.len()).or_insert(0) += 1;

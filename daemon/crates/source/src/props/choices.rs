@@ -69,7 +69,8 @@ impl Reader<'_> {
                 Some(self.choices(&of.inner(inner)))
             }
             (Meaning::Global(name), [all, some]) if name == "Exclude" => {
-                let (mut all, some) = (self.choices(&of.inner(all)), self.choices(&of.inner(some)));
+                let mut all = self.choices(&of.inner(all));
+                let some = self.choices(&of.inner(some));
                 all.texts.retain(|text| some.texts.iter().all(|it| unquoted(it) != unquoted(text)));
                 Some(Choices { is_open: all.is_open || some.is_open, ..all })
             }

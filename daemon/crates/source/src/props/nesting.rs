@@ -77,7 +77,8 @@ pub(super) fn nest<'a>(all: &[&'a Component], main: &'a Component, bodies: &Bodi
         cast.iter().map(|it| it.component).chain([main]).map(|it| &*it.name).collect();
     cast.retain(|part| !owners.iter().any(|owner| bodies.renders(owner, &part.component.name)));
     let has = |cast: &[Cast<'_>], role: &str| cast.iter().any(|it| it.role == role);
-    let (has_rows, has_trigger) = (has(&cast, "Row"), has(&cast, "Trigger"));
+    let has_rows = has(&cast, "Row");
+    let has_trigger = has(&cast, "Trigger");
     let is_frame = has(&cast, "Content");
     // A table's header and footer hold rows, and no text.
     cast.retain(|part| match part.role {

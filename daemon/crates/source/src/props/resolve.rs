@@ -134,7 +134,8 @@ impl Reader<'_> {
             }
             ("PropsWithChildren", _) => {
                 let mut props = self.intersection(arguments);
-                let (name, type_text) = ("children".to_owned(), "React.ReactNode".to_owned());
+                let name = "children".to_owned();
+                let type_text = "React.ReactNode".to_owned();
                 let prop = Prop { name, type_text, is_optional: true, ..Prop::default() };
                 props.own.entry(prop.name.clone()).or_insert(Field { prop, ..Field::default() });
                 props
@@ -378,7 +379,8 @@ fn object(of: &Type, members: &[Member]) -> Props {
 fn mapped_field(of: &Type, mapped: &Mapped, key: &str) -> Field {
     let literal = Shape { span: of.shape.span, kind: Kind::Literal(key.to_owned()) };
     let mut scope = Scope::clone(&of.scope);
-    let (parameter, argument) = (mapped.key.clone(), of.inner(&Arc::new(literal)));
+    let parameter = mapped.key.clone();
+    let argument = of.inner(&Arc::new(literal));
     scope.bindings.push(Binding { parameter, argument, is_default: false });
     let scope = Rc::new(scope);
     Field {

@@ -169,8 +169,8 @@ fn member(text: &Text, signature: &TSSignature) -> Option<Member> {
         }
         TSSignature::TSMethodSignature(method) => {
             let result = method.return_type.as_ref().map(|it| text.line(&it.type_annotation));
-            let (parameters, result) =
-                (text.line(&*method.params), result.unwrap_or("void".into()));
+            let parameters = text.line(&*method.params);
+            let result = result.unwrap_or("void".into());
             (&method.key, method.optional, MemberType::Text(format!("{parameters} => {result}")))
         }
         _ => return None,

@@ -120,7 +120,9 @@ impl<'a> Converter<'_, 'a> {
 
     fn convert(&mut self, outer: &JSXElement<'a>) {
         let source = self.source;
-        let (mut inner, mut closers, mut comments) = (outer, String::new(), String::new());
+        let mut inner = outer;
+        let mut closers = String::new();
+        let mut comments = String::new();
         while let Some(child) = self.take_child(inner) {
             let opening = self.tag_end(inner).start..start(child);
             self.changes.edits.push(Edit::replace(opening, " render={"));

@@ -69,7 +69,8 @@ pub(super) fn find(program: &Program<'_>) -> Vec<(Span, Import)> {
     finder.visit_program(program);
     let mut found = finder.0;
     found.sort_by_key(|(span, _)| span.start);
-    let (mut line, mut counted) = (1, 0);
+    let mut line = 1;
+    let mut counted = 0;
     for (span, import) in &mut found {
         line += program.source_text[counted..start(span)].matches('\n').count();
         (import.line, counted) = (line, start(span));

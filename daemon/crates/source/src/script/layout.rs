@@ -78,7 +78,8 @@ pub(super) fn close_gaps(source: &str, mut ranges: Vec<Range<usize>>) -> Vec<Edi
         }
     }
     for mut run in runs {
-        let (before, after) = (&source[..run.start], &source[run.end..]);
+        let before = &source[..run.start];
+        let after = &source[run.end..];
         let blank_after = after.len() - after.trim_start_matches('\n').len();
         if after.trim_start().is_empty() || after.trim_start().starts_with('}') {
             run.start = run.start.min(before.trim_end_matches('\n').len() + 1);

@@ -32,7 +32,8 @@ pub(super) fn rename(program: &Program<'_>, changes: &mut Changes) {
             _ => continue,
         };
         for specifier in specifiers {
-            let (local, exported) = (specifier.local.name(), specifier.exported.name());
+            let local = specifier.local.name();
+            let exported = specifier.exported.name();
             let new_local = if local == OLD && is_local && renames_local { NEW } else { &local };
             let new_exported = if exported == OLD { NEW } else { &exported };
             if local != new_local || exported != new_exported {

@@ -16,7 +16,7 @@ mod next_font;
 mod radix;
 mod references;
 mod strip;
-mod syntax;
+pub(crate) mod syntax;
 mod tailwind;
 #[cfg(test)]
 mod tests;

@@ -125,8 +125,11 @@ fn replacement(program: &Program<'_>, font: &NextFont<'_>) -> Option<Vec<Edit>> 
 }
 
 fn plan(program: &Program<'_>, fonts: &[NextFont<'_>]) -> Result<Vec<Edit>, String> {
-    let (style, names) = (Style::of(program), Names::of(program));
-    let (mut new_imports, mut constants, mut values) = (Vec::new(), String::new(), Vec::new());
+    let style = Style::of(program);
+    let names = Names::of(program);
+    let mut new_imports = Vec::new();
+    let mut constants = String::new();
+    let mut values = Vec::new();
     let mut family = None;
     for (index, font) in fonts.iter().enumerate() {
         let is_plain = |it: char| it.is_ascii_alphanumeric() || it == '-';

@@ -143,7 +143,7 @@ pub(super) fn variables<'p, 'a>(
     })
 }
 
-pub(super) fn declared_names<'a>(declaration: &Declaration<'a>) -> Vec<&'a str> {
+pub(crate) fn declared_names<'a>(declaration: &Declaration<'a>) -> Vec<&'a str> {
     match declaration {
         Declaration::VariableDeclaration(variables) => (variables.declarations.iter())
             .flat_map(|variable| variable.id.get_binding_identifiers())

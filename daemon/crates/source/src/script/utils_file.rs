@@ -76,7 +76,8 @@ fn definition(program: &Program<'_>, names: &Names<'_>, style: Style) -> (Vec<St
             local
         })
     };
-    let (mut from_clsx, mut from_merge) = (Vec::new(), Vec::new());
+    let mut from_clsx = Vec::new();
+    let mut from_merge = Vec::new();
     let clsx = local("clsx", "clsx", "", &mut from_clsx);
     let merge = local("twMerge", "tailwind-merge", "", &mut from_merge);
     let annotation = if program.source_type.is_typescript() {
@@ -88,7 +89,8 @@ fn definition(program: &Program<'_>, names: &Names<'_>, style: Style) -> (Vec<St
         .into_iter()
         .filter(|(missing, _)| !missing.is_empty())
         .map(|(missing, module)| style.import(&missing.join(", "), module));
-    let (indent, semicolon) = (indent_unit(program.source_text), style.semicolon);
+    let indent = indent_unit(program.source_text);
+    let semicolon = style.semicolon;
     let body = format!("{indent}return {merge}({clsx}(inputs)){semicolon}");
     (lines.collect(), format!("export function cn(...inputs{annotation}) {{\n{body}\n}}\n"))
 }

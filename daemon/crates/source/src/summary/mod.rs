@@ -54,7 +54,8 @@ pub enum ClassChanges {
 }
 
 pub fn summarize_as(classes: ClassChanges, path: &str, old: &str, new: &str) -> Summary {
-    let (old, new) = (normalize(old), normalize(new));
+    let old = normalize(old);
+    let new = normalize(new);
     if same_code(path, &old, &new) {
         return Summary::default();
     }

@@ -209,7 +209,8 @@ impl Interface {
         }
         let original = || Props::read(original.as_ref()?.path(), original.as_ref()?.source());
         let is_refused = |attribute: &&Attribute| {
-            let (component, prop) = (element.name.clone(), attribute.name.clone());
+            let component = element.name.clone();
+            let prop = attribute.name.clone();
             let is_of_any_element = ["key", "ref"].contains(&prop.as_str()) || prop.contains('-');
             let value = attribute.value.clone().map(|variant| Feature::Variant {
                 component: component.clone(),

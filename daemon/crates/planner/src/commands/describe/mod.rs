@@ -181,7 +181,8 @@ fn describe(modules: &Modules<'_>, name: &str, scripts: &[(Utf8PathBuf, String)]
             borrow_types(&mut components, reader.components(&typed));
         }
         let functions = module.iter().flat_map(|it| reader.functions(it)).collect();
-        let (path, import_path) = (path.clone(), import_path.clone());
+        let path = path.clone();
+        let import_path = import_path.clone();
         description.files.push(DescribedFile {
             import_path,
             exports,

@@ -86,7 +86,8 @@ impl<'a> Modules<'a> {
     }
 
     fn locate(&self, importer: &Module, specifier: &str) -> Option<Utf8PathBuf> {
-        let (draft, from) = (&self.snapshot.draft, Utf8Path::new(importer.path()));
+        let draft = &self.snapshot.draft;
+        let from = Utf8Path::new(importer.path());
         if importer.is_of_a_package() {
             return declaration_file(draft, from, specifier);
         }

@@ -321,7 +321,8 @@ impl<'a> Merger<'a> {
                 .chain(layered.map(|start| (false, start)))
                 .collect::<Vec<_>>()
         };
-        let (light, dark) = (find(":root").first().copied(), find(".dark").into_iter().max());
+        let light = find(":root").first().copied();
+        let dark = find(".dark").into_iter().max();
         let parents = within.len().checked_sub(1)?;
         let rule = match self.dark_mode {
             // Under Tailwind v3, whose pieces are in a layer, a media query need not be what turns dark mode on.

@@ -10,7 +10,8 @@ use crate::text::{LineEnd, split_bom};
 
 impl<'a> Merger<'a> {
     pub(super) fn finish(mut self) -> String {
-        let (text, unit) = (self.text, indent_unit(self.text));
+        let text = self.text;
+        let unit = indent_unit(self.text);
         let mut ended = None;
         for (anchor, pending) in std::mem::take(&mut self.pending) {
             let (siblings, after, indent) = self.place(anchor, unit);
@@ -71,7 +72,8 @@ impl<'a> Merger<'a> {
 
     /// The siblings at the anchor, the one to follow, and the indentation.
     fn place(&self, anchor: Anchor, unit: &str) -> (&'a [Node], Option<&'a Node>, String) {
-        let (text, nodes) = (self.text, self.nodes);
+        let text = self.text;
+        let nodes = self.nodes;
         match anchor {
             Anchor::Leading(rank) => {
                 let is_leading = |node: &&Node| {

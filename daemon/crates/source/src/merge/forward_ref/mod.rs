@@ -51,7 +51,8 @@ fn plan<'n>(name: &'n str, [base, follower, leader]: [&Module; 3]) -> Option<Rew
     if old.form != edited.form || old.form == form || form == Form::Forwarded {
         return None;
     }
-    let (old, edited) = (old.parts.as_ref()?, edited.parts.as_ref()?);
+    let old = old.parts.as_ref()?;
+    let edited = edited.parts.as_ref()?;
     let drops_display_name = !leader.display_names.contains_key(name);
     let has_own_display_name = follower
         .display_names

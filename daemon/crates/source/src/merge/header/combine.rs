@@ -71,7 +71,8 @@ fn merge_bindings(draft: &mut Draft, judge: &mut Judge, headers: [&Header; 3]) {
     let mut added = Vec::new();
     for new in headers[2].bindings() {
         let name = new.local.as_str();
-        let (old, own) = (base.get(name).copied(), ours.get(name).copied());
+        let old = base.get(name).copied();
+        let own = ours.get(name).copied();
         let wanted = match (old, own) {
             // If the result uses the binding, the check of scopes puts it back.
             (Some(_), None) => None,

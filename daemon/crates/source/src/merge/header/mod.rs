@@ -108,7 +108,8 @@ impl<'t> Header<'t> {
 
     /// Whether a binding is marked `type` does not count, because linters add and remove the mark.
     pub(super) fn says_the_same_as(&self, other: &Header) -> bool {
-        let (mine, others) = (self.bindings_by_name(), other.bindings_by_name());
+        let mine = self.bindings_by_name();
+        let others = other.bindings_by_name();
         mine.len() == others.len()
             && (mine.values().zip(others.values())).all(|(a, b)| a.is_same_as(b))
             && [Role::Hashbang, Role::Directive, Role::SideEffect]

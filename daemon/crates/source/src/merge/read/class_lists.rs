@@ -8,7 +8,7 @@ use oxc_syntax::identifier::is_identifier_name;
 
 use crate::merge::classes::{self, ClassRules};
 use crate::merge::document::{Kind, Token};
-use crate::script::class_sites::{self, Site};
+use crate::script::class_sites::{self, StringSite};
 
 /// Each class of a list is compared with every other, so a longer list stays the strings that it is.
 const MAX_CLASSES: usize = 400;
@@ -28,7 +28,7 @@ pub(super) fn token(text: &str, span: Range<usize>, rules: ClassRules) -> Token 
 /// The strings of a script that hold classes, by the offset of their content.
 pub(super) struct ClassStrings<'t> {
     text: &'t str,
-    sites: HashMap<usize, Site>,
+    sites: HashMap<usize, StringSite>,
 }
 
 impl<'t> ClassStrings<'t> {
@@ -99,7 +99,7 @@ impl<'t> ClassStrings<'t> {
     }
 
     /// The site of a token, and its text, unless escapes or entities hide what the classes are.
-    fn site(&self, token: &Token) -> Option<(&Site, &'t str)> {
+    fn site(&self, token: &Token) -> Option<(&StringSite, &'t str)> {
         let spelling = &self.text[token.span.clone()];
         if !spelling.starts_with(['"', '\'', '`', '}']) {
             return None;

@@ -135,9 +135,11 @@ impl Context {
 fn normalize(text: &str, statement: &mut [Token], context: Context) {
     let mut in_value = false;
     for index in 1..statement.len() {
-        let (left, right) = (statement[index - 1].span.clone(), statement[index].span.clone());
+        let left = statement[index - 1].span.clone();
+        let right = statement[index].span.clone();
         let spaced = left.end < right.start;
-        let (left, right) = (&text[left], &text[right]);
+        let left = &text[left];
+        let right = &text[right];
         let token = &mut statement[index];
         in_value |= context == Context::Declaration && left == ":";
         if in_value && token.kind == Kind::Word {

@@ -64,13 +64,15 @@ fn open(tape: &mut Tape, offset: u32, key: &str, bracket: Bracket) {
 /// White space with a line break in it renders as one space between words, and not at all
 /// beside a tag or a brace. Any other renders as it is.
 fn words(tape: &mut Tape, span: Span) {
-    let (start, end) = (span.start as usize, span.end as usize);
+    let start = span.start as usize;
+    let end = span.end as usize;
     let mut offset = start;
     while offset < end {
         let rest = &tape.text[offset..end];
         let blank = rest.starts_with(BLANKS);
         let length = rest.find(|it| BLANKS.contains(&it) != blank).unwrap_or(rest.len());
-        let (run, range) = (&rest[..length], offset..offset + length);
+        let run = &rest[..length];
+        let range = offset..offset + length;
         offset = range.end;
         let token = if !blank {
             Token::new(range, format!("\0>{run}"), Kind::Text)

@@ -116,7 +116,8 @@ impl<'a> Walk<'a, '_> {
     /// Marks what formatters add or drop, other than wrapping parentheses and list punctuation.
     fn mark_optional(&mut self, node: AstKind, parent: AstKind) {
         let span = node.span();
-        let (first, after) = (self.tape.index(span.start), self.tape.index(span.end));
+        let first = self.tape.index(span.start);
+        let after = self.tape.index(span.end);
         match node {
             AstKind::FormalParameters(_) if is_only_parameter(node, parent) => {
                 if self.tape.tokens[first].key == "(" {

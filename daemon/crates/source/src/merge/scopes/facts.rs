@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    BindingIdentifier, BindingPattern, Declaration, ExportDefaultDeclarationKind, Expression,
+    BindingIdentifier, BindingPattern, Expression,
     IdentifierReference, ObjectPattern, Program, PropertyKind, Statement, TSSignature,
 };
 use oxc_ast_visit::Visit;
@@ -13,6 +13,8 @@ use oxc_span::{GetSpan, Span};
 
 use super::Fault;
 use crate::merge::header::{Binding, Header};
+use crate::script::syntax::declared_names;
+use crate::top_level;
 
 /// A name within a top-level declaration.
 type Place = Fault;
@@ -78,7 +80,7 @@ impl Facts {
             deferred: Vec::new(),
         };
         for statement in &program.body {
-            reader.declaration = name_of(statement).map(str::to_owned);
+            reader.declaration = top_level::name(statement).map(str::to_owned);
             reader.exports(statement);
             reader.visit_statement(statement);
         }
@@ -322,39 +324,4 @@ fn is_deferred(node: AstKind<'_>) -> bool {
 
 fn keys_of(pattern: &ObjectPattern<'_>) -> impl Iterator<Item = String> {
     pattern.properties.iter().filter_map(|property| Some(property.key.static_name()?.into_owned()))
-}
-
-fn declared_names<'a>(declaration: &Declaration<'a>) -> Vec<&'a str> {
-    match declaration {
-        Declaration::VariableDeclaration(variables) => (variables.declarations.iter())
-            .flat_map(|variable| variable.id.get_binding_identifiers())
-            .map(|id| id.name.as_str())
-            .collect(),
-        _ => declaration.id().map(|id| id.name.as_str()).into_iter().collect(),
-    }
-}
-
-/// The name that a top-level statement declares. `X.displayName = …` counts as part of `X`.
-fn name_of<'a>(statement: &Statement<'a>) -> Option<&'a str> {
-    match statement {
-        Statement::ExportDeclaration(export) => {
-            declared_names(&export.declaration).first().copied()
-        }
-        Statement::ExportDefaultDeclaration(export) => {
-            let id = match &export.declaration {
-                ExportDefaultDeclarationKind::FunctionDeclaration(function) => function.id.as_ref(),
-                ExportDefaultDeclarationKind::ClassDeclaration(class) => class.id.as_ref(),
-                _ => None,
-            };
-            Some(id.map_or("default", |id| id.name.as_str()))
-        }
-        Statement::ExpressionStatement(statement) => {
-            let Expression::AssignmentExpression(assignment) = &statement.expression else {
-                return None;
-            };
-            let object = assignment.left.as_member_expression()?.object();
-            Some(object.get_identifier_reference()?.name.as_str())
-        }
-        _ => declared_names(statement.as_declaration()?).first().copied(),
-    }
 }

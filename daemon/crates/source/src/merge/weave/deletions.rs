@@ -1,6 +1,6 @@
 //! What becomes of one side's edits to the items of a list that the other side no longer has.
 
-use super::lists::{Entries, Entry, SIDES};
+use super::lists::{Entries, ItemVersions, SIDES};
 use super::pairing::ALIKE;
 use super::transplant::Scope;
 use super::{Replacements, Side, Weaver};
@@ -15,7 +15,7 @@ impl Weaver<'_> {
     ) -> Vec<usize> {
         let mut contested = Vec::new();
         for (which, host) in SIDES.into_iter().enumerate() {
-            let positions = |accept: &dyn Fn(Entry) -> bool| {
+            let positions = |accept: &dyn Fn(ItemVersions) -> bool| {
                 Vec::from_iter((0..entries.all.len()).filter(|it| accept(entries.all[*it])))
             };
             let gone = positions(&|entry| entry.base.is_some() && entry.on(host).is_none());

@@ -54,7 +54,8 @@ impl Weaver<'_> {
     /// Merged by position, that change would land in the opposite branch.
     fn has_disputed_swap(&self, runs: Runs<'_>) -> bool {
         let old = hashes(self.base, runs.base);
-        let (local, incoming) = (hashes(self.ours, runs.ours), hashes(self.theirs, runs.theirs));
+        let local = hashes(self.ours, runs.ours);
+        let incoming = hashes(self.theirs, runs.theirs);
         let swaps = |side: Side| {
             let comparison = self.comparison(side);
             let new_parts = parts_by_outline(self.tree(side), side.pick(runs.ours, runs.theirs));
@@ -133,8 +134,9 @@ impl Weaver<'_> {
     }
 
     fn merge_region(&self, Runs { base, ours, theirs }: Runs<'_>, woven: &mut Woven) -> bool {
-        let (old, local, incoming) =
-            (hashes(self.base, base), hashes(self.ours, ours), hashes(self.theirs, theirs));
+        let old = hashes(self.base, base);
+        let local = hashes(self.ours, ours);
+        let incoming = hashes(self.theirs, theirs);
         let none = Replacements::new();
         // `& A` and `& B` after one type, or `| "a"` and `| "b"`.
         let joint = |tree: &Tree<'_>, nodes: &[NodeId]| {
@@ -162,8 +164,8 @@ impl Weaver<'_> {
     /// One side as it stands, with the other's edits carried into it.
     fn carry_either_way(&self, runs: Runs<'_>) -> Option<Woven> {
         [Side::Theirs, Side::Ours].into_iter().find_map(|host| {
-            let (hosts, edited) =
-                (host.pick(runs.ours, runs.theirs), host.pick(runs.theirs, runs.ours));
+            let hosts = host.pick(runs.ours, runs.theirs);
+            let edited = host.pick(runs.theirs, runs.ours);
             let mut replacements = Replacements::new();
             self.transplant(host, runs.base, edited, hosts, &mut replacements)?;
             let mut woven = Woven::default();

@@ -66,9 +66,11 @@ impl Comparison<'_> {
         if !self.effort.spend(1 + self.base[old].tokens.len() + self.side[new].tokens.len()) {
             return 0.0;
         }
-        let (one, other) = (self.base.words(old), self.side.words(new));
+        let one = self.base.words(old);
+        let other = self.side.words(new);
         let mut shared = 0;
-        let (mut left, mut right) = (0, 0);
+        let mut left = 0;
+        let mut right = 0;
         while left < one.len() && right < other.len() {
             let order = one[left].cmp(&other[right]);
             shared += usize::from(order == Ordering::Equal);

@@ -10,13 +10,13 @@ pub(super) const SIDES: [Side; 2] = [Side::Ours, Side::Theirs];
 
 /// One item in each version that has it.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Entry {
+pub(super) struct ItemVersions {
     pub base: Option<NodeId>,
     pub ours: Option<NodeId>,
     pub theirs: Option<NodeId>,
 }
 
-impl Entry {
+impl ItemVersions {
     pub(super) fn on(self, side: Side) -> Option<NodeId> {
         side.pick(self.ours, self.theirs)
     }
@@ -29,7 +29,7 @@ impl Entry {
 /// All the entries of a list, and each side's order as positions among them.
 pub(super) struct Entries {
     pub kind: ListKind,
-    pub all: Vec<Entry>,
+    pub all: Vec<ItemVersions>,
     orders: [Vec<usize>; 2],
     is_reordered: [bool; 2],
     /// What each side added after an entry of the base, or at the start.
@@ -92,32 +92,32 @@ impl Weaver<'_> {
                 _ if is_contested && hash(Side::Ours) != hash(Side::Theirs) => {
                     self.conflict(entry.ours.as_slice(), entry.theirs.as_slice(), woven);
                 }
-                Entry { base: Some(base), ours: Some(ours), theirs: Some(theirs) } => {
+                ItemVersions { base: Some(base), ours: Some(ours), theirs: Some(theirs) } => {
                     self.merge(Triple { base, ours, theirs }, Side::Ours, woven);
                 }
-                Entry { base: Some(_), .. } => {}
-                Entry { ours: Some(ours), theirs: Some(theirs), .. }
+                ItemVersions { base: Some(_), .. } => {}
+                ItemVersions { ours: Some(ours), theirs: Some(theirs), .. }
                     if hash(Side::Ours) != hash(Side::Theirs) =>
                 {
                     self.conflict(&[ours], &[theirs], woven);
                 }
-                Entry { ours: Some(ours), .. } => {
+                ItemVersions { ours: Some(ours), .. } => {
                     self.take(Side::Ours, &[ours], &replacements[0], woven)
                 }
-                Entry { theirs, .. } => {
+                ItemVersions { theirs, .. } => {
                     self.take(Side::Theirs, theirs.as_slice(), &replacements[1], woven)
                 }
             }
         }
     }
 
-    fn label_of(&self, entry: Entry) -> &Label {
+    fn label_of(&self, entry: ItemVersions) -> &Label {
         let sides =
             SIDES.into_iter().filter_map(|side| Some(self.tree(side).label(entry.on(side)?)));
         sides.chain(entry.base.map(|id| self.base.label(id))).next().unwrap_or(&Label::None)
     }
 
-    fn is_conflict_as_a_whole(&self, entries: &Entries, entry: Entry) -> bool {
+    fn is_conflict_as_a_whole(&self, entries: &Entries, entry: ItemVersions) -> bool {
         let names = self.settlement.whole_declarations;
         let is_named = |side| match entry.on(side).map(|id| self.tree(side).label(id)) {
             Some(Label::Declares(name)) => names.contains(name),
@@ -134,7 +134,10 @@ impl Weaver<'_> {
             unreachable!("only lists have entries")
         };
         let old = &self.base[list.base].children;
-        let all = old.iter().map(|id| Entry { base: Some(*id), ..Entry::default() }).collect();
+        let all = old
+            .iter()
+            .map(|id| ItemVersions { base: Some(*id), ..ItemVersions::default() })
+            .collect();
         let mut entries = Entries {
             kind,
             all,
@@ -161,7 +164,7 @@ impl Weaver<'_> {
                     let shared =
                         if side == Side::Theirs { our_additions.remove(&key) } else { None };
                     let position = shared.unwrap_or(entries.all.len());
-                    entries.all.extend(shared.is_none().then(Entry::default));
+                    entries.all.extend(shared.is_none().then(ItemVersions::default));
                     our_additions.extend((side == Side::Ours).then_some((key, position)));
                     entries.added.entry(anchor).or_default()[which].push(position);
                     position
@@ -218,7 +221,8 @@ impl Weaver<'_> {
 
     /// The leader's order, with each of the other side's entries after the one that it follows there.
     fn interleave(&self, entries: &Entries, leader: usize, follower_goes_last: bool) -> Vec<usize> {
-        let (leading, following) = (&entries.orders[leader], &entries.orders[1 - leader]);
+        let leading = &entries.orders[leader];
+        let following = &entries.orders[1 - leader];
         let ranks: HashMap<usize, usize> =
             leading.iter().enumerate().map(|(rank, it)| (*it, rank + 1)).collect();
         let declared: HashMap<u64, usize> = (leading.iter())

@@ -103,7 +103,8 @@ impl<'a> Weaver<'a> {
 
     /// The nodes have one shape. A class list is spelled as on the side `host`, among whose tokens it will stand.
     fn merge(&self, triple: Triple, host: Side, woven: &mut Woven) {
-        let (ours, theirs) = (&self.ours[triple.ours], &self.theirs[triple.theirs]);
+        let ours = &self.ours[triple.ours];
+        let theirs = &self.theirs[triple.theirs];
         if ours.hash == theirs.hash && ours.tokens.len() == theirs.tokens.len() {
             let base = Some(&self.base[triple.base]).filter(|base| base.hash == ours.hash);
             let strands = (0..ours.tokens.len()).map(|step| Strand {

@@ -126,7 +126,8 @@ impl<'a> Pairer<'a> {
     /// `None` for two items that cannot be the same thing.
     fn score(&self, old: usize, new: usize) -> Option<f32> {
         let Comparison { base, side, .. } = self.comparison;
-        let (old, new) = (self.old[old], self.new[new]);
+        let old = self.old[old];
+        let new = self.new[new];
         match (base.label(old), side.label(new)) {
             (Label::Element(_), Label::Element(_)) => {
                 let score = self.comparison.likeness(old, new);
@@ -183,7 +184,8 @@ impl<'a> Pairer<'a> {
     fn is_same_sort(&self, old: usize, new: usize) -> bool {
         let Comparison { base, side, .. } = self.comparison;
         let is_alone = self.old.len() == 1 && self.new.len() == 1;
-        let (old, new) = (self.old[old], self.new[new]);
+        let old = self.old[old];
+        let new = self.new[new];
         let [one, other] =
             [base.first_token(base.code(old)[0]), side.first_token(side.code(new)[0])];
         match (base.label(old), side.label(new)) {

@@ -17,7 +17,8 @@ pub(super) fn inline(words: Vec<String>, base_color: &Value, is_classes: bool) -
         all.insert(index + 2, "border-border".to_owned());
     }
     let colors = &base_color["inlineColors"];
-    let (mut light, mut dark) = (IndexSet::new(), Vec::new());
+    let mut light = IndexSet::new();
+    let mut dark = Vec::new();
     let mut has_theme_color = false;
     for word in &all {
         let class = Class::new(word);

@@ -43,7 +43,8 @@ pub(super) fn resolve(mut classes: Vec<String>, settings: &Settings<'_>) -> Vec<
 }
 
 fn overrides(new: &str, old: &str) -> bool {
-    let (new_class, old_class) = (Class::new(new), Class::new(old));
+    let new_class = Class::new(new);
+    let old_class = Class::new(old);
     new_class.variants == old_class.variants
         && new.ends_with('!') == old.ends_with('!')
         && property(new_class.utility) == property(old_class.utility)

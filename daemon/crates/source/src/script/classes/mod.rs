@@ -11,7 +11,7 @@ use std::fmt;
 
 use oxc_ast::ast::Program;
 
-use self::sites::{Form, Site};
+use self::sites::{Form, StringSite};
 use super::layout::delete_attribute;
 use super::transform::{Changes, Settings};
 use crate::edit::Edit;
@@ -77,7 +77,9 @@ struct Class<'a> {
 
 impl<'a> Class<'a> {
     fn new(class: &'a str) -> Self {
-        let (mut depth, mut utility, mut modifier) = (0, 0, class.len());
+        let mut depth = 0;
+        let mut utility = 0;
+        let mut modifier = class.len();
         for (offset, byte) in class.bytes().enumerate() {
             match byte {
                 b'[' | b'(' => depth += 1,
@@ -87,7 +89,8 @@ impl<'a> Class<'a> {
                 _ => {}
             }
         }
-        let (variants, modifier_text) = (&class[..utility], &class[modifier..]);
+        let variants = &class[..utility];
+        let modifier_text = &class[modifier..];
         Self { variants, utility: &class[utility..modifier], modifier: modifier_text }
     }
 
@@ -132,12 +135,14 @@ pub(super) fn rewrite(program: &Program<'_>, settings: &Settings<'_>, changes: &
 }
 
 /// The new text of a string, if any class in it changes. Its white space is kept where it can be.
-fn rewrite_site(text: &str, site: &Site, settings: &Settings<'_>) -> Option<String> {
+fn rewrite_site(text: &str, site: &StringSite, settings: &Settings<'_>) -> Option<String> {
     let is_space = |character: char| character.is_ascii_whitespace();
     // A word that an expression starts or finishes is not a whole class.
     let from = if site.joined_before { text.find(is_space)? } else { 0 };
     let to = if site.joined_after { text.rfind(is_space).unwrap_or(from) } else { text.len() };
-    let (head, body, tail) = (&text[..from], &text[from..to], &text[to..]);
+    let head = &text[..from];
+    let body = &text[from..to];
+    let tail = &text[to..];
 
     let words: Vec<&str> = body.split_ascii_whitespace().collect();
     let mut classes: Vec<String> = words.iter().map(|&word| word.to_owned()).collect();

@@ -29,8 +29,9 @@ pub(crate) enum Form {
     Shorthand,
 }
 
+/// A place in a script where a string stands that may hold classes.
 #[derive(Default)]
-pub(crate) struct Site {
+pub(crate) struct StringSite {
     /// Without quotes.
     pub range: Range<usize>,
     pub form: Form,
@@ -42,7 +43,7 @@ pub(crate) struct Site {
     pub joined_after: bool,
 }
 
-pub(crate) fn find(program: &Program<'_>) -> impl Iterator<Item = Site> {
+pub(crate) fn find(program: &Program<'_>) -> impl Iterator<Item = StringSite> {
     let mut finder =
         Finder { source: program.source_text, sites: BTreeMap::new(), marked_until: 0 };
     finder.visit_program(program);
@@ -51,7 +52,7 @@ pub(crate) fn find(program: &Program<'_>) -> impl Iterator<Item = Site> {
 
 struct Finder<'a> {
     source: &'a str,
-    sites: BTreeMap<usize, Site>,
+    sites: BTreeMap<usize, StringSite>,
     marked_until: usize,
 }
 
@@ -92,14 +93,15 @@ fn keeps_classes(method: &str, call: &CallExpression<'_>) -> bool {
 }
 
 impl Finder<'_> {
-    fn site(&mut self, range: Range<usize>) -> &mut Site {
+    fn site(&mut self, range: Range<usize>) -> &mut StringSite {
         let has_markers = range.start < self.marked_until;
-        let site = self.sites.entry(range.start).or_insert(Site { range, ..Site::default() });
+        let site =
+            self.sites.entry(range.start).or_insert(StringSite { range, ..StringSite::default() });
         site.has_markers |= has_markers;
         site
     }
 
-    fn list(&mut self, range: Range<usize>) -> &mut Site {
+    fn list(&mut self, range: Range<usize>) -> &mut StringSite {
         let site = self.site(range);
         site.is_classes = true;
         site

@@ -99,7 +99,8 @@ pub fn framed(code: &str, frame: Frame, name: &str, specifier: &str) -> String {
     rewritten(code, |program, edits| {
         let Some((whole, inner)) = rendered(program) else { return };
         let own_indent = indent_at(code, inner.start);
-        let (outer, unit) = (indent_at(code, whole.start), indent_unit(code));
+        let outer = indent_at(code, whole.start);
+        let unit = indent_unit(code);
         let content = &code[inner];
         let content =
             if content.starts_with('<') { content.to_owned() } else { format!("{{{content}}}") };

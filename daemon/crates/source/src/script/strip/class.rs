@@ -73,7 +73,8 @@ impl<'a> Stripper<'_, 'a> {
             return;
         }
         let outer = indent_at(self.source, start(method));
-        let (unit, semicolon) = (indent_unit(self.source), self.style.semicolon);
+        let unit = indent_unit(self.source);
+        let semicolon = self.style.semicolon;
         let mut text = String::new();
         for name in names {
             text += &format!("\n{outer}{unit}this.{name} = {name}{semicolon}");

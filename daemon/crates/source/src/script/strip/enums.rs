@@ -11,7 +11,8 @@ use crate::script::syntax::{Names, end, range, start};
 
 impl Stripper<'_, '_> {
     pub(super) fn convert_enum(&mut self, declaration: &TSEnumDeclaration<'_>) {
-        let (source, style) = (self.source, self.style);
+        let source = self.source;
+        let style = self.style;
         let body = &declaration.body;
         let opening = format!("const {} = ", declaration.id.name);
         self.edits.push(Edit::replace(start(declaration)..start(body), opening));

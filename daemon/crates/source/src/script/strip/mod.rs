@@ -65,7 +65,8 @@ struct Stripper<'p, 'a> {
 impl<'p, 'a> Stripper<'p, 'a> {
     fn new(program: &'p Program<'a>) -> Self {
         let (edits, lines, used) = Default::default();
-        let (source, style) = (program.source_text, Style::of(program));
+        let source = program.source_text;
+        let style = Style::of(program);
         Self { program, source, style, edits, lines, used, unsupported: None }
     }
 
