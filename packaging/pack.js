@@ -136,7 +136,10 @@ function packNpm({ version, stage, out }, manifest, sources) {
   // Trusted publishing refuses a package that does not name the repository whose workflow publishes it.
   const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: slug } = process.env;
   const origin = slug ? { type: "git", url: `git+${server}/${slug}.git` } : undefined;
-  write(path.join(folder, "package.json"), `${JSON.stringify({ ...manifest, version, repository: origin }, null, 2)}\n`);
+  write(
+    path.join(folder, "package.json"),
+    `${JSON.stringify({ ...manifest, version, repository: origin }, null, 2)}\n`,
+  );
   run("npm", ["pack", "--loglevel=error"], folder);
   const tarball = `${manifest.name}-${version}.tgz`;
   copyInto(path.join(folder, tarball), out);

@@ -35,7 +35,10 @@ function locate(name) {
   try {
     return require.resolve(`${binaries}/bin/${name}${isWindows ? ".exe" : ""}`);
   } catch {
-    return fail(`\`${binaries}\`, which holds the binaries, is not installed`, "install again with optional dependencies allowed");
+    return fail(
+      `\`${binaries}\`, which holds the binaries, is not installed`,
+      "install again with optional dependencies allowed",
+    );
   }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
-use wensity_platform::{files, socket};
+use wensity_platform::{daemon, files, socket};
 
 use crate::v1::DirectoryView;
 use crate::{VERSION, env};
@@ -86,7 +86,7 @@ impl BuildId {
 pub fn sibling_executable(name: &str) -> io::Result<PathBuf> {
     // macOS answers with the symlink that a package manager made. Linux answers with a path that
     // is gone after an upgrade, though its directory still holds the new binaries.
-    let running = std::env::current_exe()?;
+    let running = daemon::installed_executable()?;
     Ok(files::canonical(&running).unwrap_or(running).with_file_name(format!("{name}{EXE_SUFFIX}")))
 }
 

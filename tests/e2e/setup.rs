@@ -256,7 +256,7 @@ fn codex_is_told_which_variables_to_pass_and_keeps_the_users_own() {
     let world = World::vite();
     let registry =
         json!({ "url": "https://team.test/{name}.json", "headers": { "A": "${TEAM_KEY}" } });
-    world.write_json("wensity.json", &json!({ "registries": { "@team": registry } }));
+    world.write_json("package.json", &json!({ "registries": { "@team": registry } }));
     world.ok("setup --agent codex");
     let written = world.read(CODEX);
     for expected in ["\"WENSITY_TOKEN\"", "\"TEAM_KEY\"]", "tool_timeout_sec = 900"] {
@@ -283,4 +283,31 @@ fn opencode_gets_its_own_shape_in_the_file_that_it_has() {
 
     world.ok("setup --agent opencode");
     assert_eq!(world.read("opencode.jsonc"), written);
+}
+
+#[test]
+fn a_path_that_setup_wrote_on_windows_is_replaced_whole() {
+    let world = World::vite();
+    let env = json!({ "PATH": r"C:\node;C:\Windows\System32" });
+    let server = json!({ "command": r"C:\bin\wensity-mcp.exe", "env": env });
+    world.write_json(".mcp.json", &json!({ "mcpServers": { "wensity": server } }));
+    world.ok("setup --agent claude-code");
+    let written = entry(&world, ".mcp.json");
+    assert_eq!(written["command"], json!(shim()));
+    assert!(written["env"]["PATH"].as_str().unwrap().split(':').all(|it| it.starts_with('/')));
+}
+
+#[test]
+fn doctor_names_a_server_that_is_off_and_a_codex_entry_without_variables() {
+    let world = World::vite();
+    world.ok("setup --agent opencode");
+    world.write(
+        "opencode.json",
+        world.read("opencode.json").replace("\"type\"", "\"enabled\": false, \"type\""),
+    );
+    world.ok("setup --agent codex");
+    world.write(CODEX, world.read(CODEX).replace("env_vars", "other"));
+    let report = world.transcript("doctor");
+    assert!(report.contains("has the server turned off"), "{report}");
+    assert!(report.contains("passes the server no token"), "{report}");
 }

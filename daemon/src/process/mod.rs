@@ -15,7 +15,9 @@ use std::time::Duration;
 use clap::Parser;
 use futures_util::stream::{self, StreamExt};
 use tokio::runtime::Builder;
-use wensity_platform::daemon::{StdinConnection, bind_and_detach, termination};
+use wensity_platform::daemon::{
+    StdinConnection, bind_and_detach, installed_executable, termination,
+};
 use wensity_platform::glibc;
 use wensity_platform::socket::Socket;
 use wensity_proto::runtime::{BuildId, RuntimeDir, SOCKET_BLOCKED_STATUS};
@@ -57,7 +59,7 @@ pub fn main() -> ExitCode {
 
 fn run_private() -> io::Result<ExitCode> {
     let socket = StdinConnection::take()?;
-    let build = BuildId::of(&std::env::current_exe()?)?;
+    let build = BuildId::of(&installed_executable()?)?;
     let daemon = Daemon::new(build, None, Log::none());
     block_on(async {
         let connection = connection::Counted::new(socket.open()?, &daemon.connections);
@@ -75,7 +77,7 @@ fn run_private() -> io::Result<ExitCode> {
 }
 
 fn run_shared(args: &Args) -> io::Result<ExitCode> {
-    let build = BuildId::of(&std::env::current_exe()?)?;
+    let build = BuildId::of(&installed_executable()?)?;
     let (runtime, socket) = match bind(args, &build) {
         Ok((runtime, Some(socket))) => (runtime, socket),
         Ok((_, None)) if args.detach => return Ok(ExitCode::SUCCESS),

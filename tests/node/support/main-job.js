@@ -15,7 +15,9 @@ export async function doTheMainJob(world, wensity) {
 
     // What the first release stored.
     for (const name of ["app", "interrupted"]) {
-      fs.cpSync(path.join(repository, "tests/fixtures/format-1", name), path.join(world.root, "old", name), { recursive: true });
+      fs.cpSync(path.join(repository, "tests/fixtures/format-1", name), path.join(world.root, "old", name), {
+        recursive: true,
+      });
     }
     const { items } = await json(["status"], "../old/app");
     assert.ok(items.length > 3, JSON.stringify(items));

@@ -1,4 +1,5 @@
 // Needs no installed package, so that the release workflow can run it on what it is about to publish.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -15,7 +16,10 @@ const bsdtar = isWine ? "bsdtar" : `${process.env.SystemRoot}\\System32\\tar.exe
 
 function unpack(pattern, folder) {
   fs.mkdirSync(folder, { recursive: true });
-  const archive = path.join(packed, fs.readdirSync(packed).find((name) => pattern.test(name)));
+  const archive = path.join(
+    packed,
+    fs.readdirSync(packed).find((name) => pattern.test(name)),
+  );
   execFileSync(bsdtar, ["-xf", archive, "--strip-components=1", "-C", folder]);
 }
 
@@ -33,6 +37,13 @@ test("the unpacked zip does the main job", async (context) => {
   const folder = path.join(world.root, "Program Files (é)");
   unpack(/\.zip$/, folder);
   await doTheMainJob(world, (args, options) => world.succeed(path.join(folder, "wensity.exe"), args, options));
+
+  // Windows refuses to delete a running program, and an upgrade has to.
+  await world.succeed(path.join(folder, "wensity.exe"), ["daemon", "start"]);
+  const { pid } = JSON.parse(await world.succeed(path.join(folder, "wensity.exe"), ["daemon", "status", "--json"]));
+  await world.run("cmd", ["/c", "del", "wensityd.exe"], { cwd: folder });
+  await world.succeed("taskkill", ["/f", "/pid", String(pid)]);
+  assert.ok(!fs.existsSync(path.join(folder, "wensityd.exe")));
 });
 
 test("the npm launcher finds the Windows binaries, and does the main job", async (context) => {

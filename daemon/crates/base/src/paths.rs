@@ -51,10 +51,13 @@ pub fn with_forward_slashes(path: Utf8PathBuf) -> Utf8PathBuf {
     if cfg!(windows) { text(&path).as_ref().into() } else { path }
 }
 
-/// The way from the folder `from` to `to`; empty when they are the same.
+/// The way from the folder `from` to `to`; empty when they are the same. To another drive, it is all of `to`.
 pub fn relative(from: &Utf8Path, to: &Utf8Path) -> String {
     let shared =
         from.components().zip(to.components()).take_while(|(one, other)| one == other).count();
+    if shared == 0 && to.is_absolute() && from.is_absolute() {
+        return text(to).into_owned();
+    }
     let ups = from.components().skip(shared).map(|_| "..");
     ups.chain(to.components().skip(shared).map(|component| component.as_str()))
         .collect::<Vec<_>>()
@@ -65,7 +68,9 @@ pub fn relative(from: &Utf8Path, to: &Utf8Path) -> String {
 pub fn dotted(from: &Utf8Path, to: &Utf8Path) -> String {
     match relative(from, to) {
         path if path.is_empty() => ".".to_owned(),
-        path if path == ".." || path.starts_with("../") => path,
+        path if path == ".." || path.starts_with("../") || Utf8Path::new(&path).is_absolute() => {
+            path
+        }
         path => format!("./{path}"),
     }
 }

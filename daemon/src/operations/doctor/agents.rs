@@ -92,6 +92,12 @@ impl Configured<'_> {
                 format!("the PATH in `{file}` does not lead to {name}"),
                 again(""),
             );
+        } else if entry["enabled"] == false || entry["disabled"] == true {
+            let step = format!("turn it on in {}", agent.title());
+            findings.problem(id, Warn, format!("`{file}` has the server turned off"), step);
+        } else if *agent == Host::Codex && entry["env_vars"].is_null() {
+            let problem = format!("`{file}` passes the server no token and no proxy setting");
+            findings.problem(id, Warn, problem, again(""));
         } else if uses_hub && !offers_hub(entry) {
             findings.problem(
                 id,

@@ -6,7 +6,7 @@ use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 use nix::unistd::{self, ForkResult};
@@ -20,6 +20,11 @@ pub fn command(executable: &Path) -> Command {
     let mut command = Command::new(executable);
     command.env_clear().process_group(0);
     command
+}
+
+/// The running program, in the folder where it was installed.
+pub fn installed_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
 }
 
 /// Ends the connection to a private daemon, even while a call still uses it.

@@ -1,11 +1,11 @@
 //! Starting a daemon. Windows has no fork, so a daemon detaches by starting itself again with no inherited handle.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::null;
 
 use tokio::net::windows::named_pipe::{NamedPipeClient, NamedPipeServer};
@@ -24,8 +24,9 @@ use windows_sys::Win32::System::Threading::{
 use super::socket::{Pipe, Socket, serve};
 use super::succeeded;
 
-/// Set for the second start, which is the daemon itself.
-const IS_DETACHED: &str = "WENSITYD_IS_DETACHED";
+/// The executable of the first start. It is set for the second, which is the daemon itself.
+const STARTED_BY: &str = "WENSITYD_STARTED_BY";
+const COPY_PREFIX: &str = "wensityd-";
 const POLL_MILLISECONDS: u32 = 2;
 
 pub fn command(executable: &Path) -> Command {
@@ -34,6 +35,10 @@ pub fn command(executable: &Path) -> Command {
     let system_root = std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder));
     command.env_clear().envs(system_root).creation_flags(DETACHED_PROCESS);
     command
+}
+
+pub fn installed_executable() -> io::Result<PathBuf> {
+    std::env::var_os(STARTED_BY).map_or_else(std::env::current_exe, |path| Ok(path.into()))
 }
 
 pub struct HangUp(OwnedHandle);
@@ -72,14 +77,21 @@ impl StdinConnection {
 }
 
 pub fn bind_and_detach(path: &Path) -> io::Result<Option<Socket>> {
-    if std::env::var_os(IS_DETACHED).is_some() {
+    if std::env::var_os(STARTED_BY).is_some() {
         return Socket::bind(path);
     }
     let pipe = Pipe::for_path(path)?;
+    let installed = std::env::current_exe()?;
     // SAFETY: on Windows this is always safe.
-    unsafe { std::env::set_var(IS_DETACHED, "1") };
+    unsafe { std::env::set_var(STARTED_BY, &installed) };
     // A terminal or an agent may end all the processes of its job, and may forbid leaving it.
-    let daemon = start_again(CREATE_BREAKAWAY_FROM_JOB).or_else(|_| start_again(0))?;
+    let start = |executable: &Path| {
+        start_again(executable, CREATE_BREAKAWAY_FROM_JOB).or_else(|_| start_again(executable, 0))
+    };
+    // A policy may forbid programs in the user's profile.
+    let daemon = copy_beside(path, &installed)
+        .and_then(|copy| start(&copy))
+        .or_else(|_| start(&installed))?;
     while !pipe.accepts_clients() {
         let mut status = 0;
         // SAFETY: the handle is open.
@@ -98,9 +110,31 @@ pub fn bind_and_detach(path: &Path) -> io::Result<Option<Socket>> {
     Ok(None)
 }
 
+/// Windows cannot delete or replace a running program. So the daemon runs from a copy, named after its socket, and
+/// stands in the way of no upgrade and no `npm ci`.
+fn copy_beside(socket: &Path, installed: &Path) -> io::Result<PathBuf> {
+    let build = socket.file_stem().unwrap_or_default().to_string_lossy();
+    let copy = socket.with_file_name(format!("{COPY_PREFIX}{build}.exe"));
+    if copy.exists() {
+        return Ok(copy);
+    }
+    // Those that still run refuse to go.
+    for entry in fs::read_dir(socket.with_file_name(""))?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with(COPY_PREFIX) && !name.contains(&*build) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    let part = copy.with_extension(format!("{}.part", std::process::id()));
+    let made = fs::copy(installed, &part).and_then(|_| fs::rename(&part, &copy));
+    let _ = fs::remove_file(&part);
+    // A rival may have made it meanwhile, and be running it.
+    if copy.exists() { Ok(copy) } else { made.map(|()| copy) }
+}
+
 /// The standard library's `Command` always passes on the inheritable handles, such as the client's stdout.
-fn start_again(flags: u32) -> io::Result<OwnedHandle> {
-    let executable = U16CString::from_os_str_truncate(std::env::current_exe()?);
+fn start_again(executable: &Path, flags: u32) -> io::Result<OwnedHandle> {
+    let executable = U16CString::from_os_str_truncate(executable);
     let startup = STARTUPINFOW { cb: size_of::<STARTUPINFOW>() as u32, ..Default::default() };
     let mut started = PROCESS_INFORMATION::default();
     // SAFETY: both strings end in a null, the line is a copy that Windows may change, and both new handles are ours.

@@ -131,12 +131,24 @@ fn destinations(
     let mut moves = Moves::new();
     for file in &present {
         let below = file.as_path().strip_prefix(common).unwrap_or(file.as_path());
-        let new = snapshot.typed_path(&if is_folder { path.join(below) } else { path.clone() })?;
+        let typed = if is_folder { path.join(below) } else { path.clone() };
+        let new = snapshot.typed_path(&typed)?;
         let is_recorded =
             snapshot.record.all().flat_map(|(.., item)| item.bases()).any(|(it, _)| *it == new);
-        let other = answering_to_same_import(snapshot, &new)
-            .find(|other| *other != snapshot.draft.absolute(file));
-        if new == **file {
+        let current = snapshot.draft.absolute(file);
+        let other = answering_to_same_import(snapshot, &new).find(|other| *other != current);
+        let changes_only_case = typed != current
+            && paths::text(&typed).to_lowercase() == current.as_str().to_lowercase();
+        if new == **file && changes_only_case {
+            return refuse(
+                format!(
+                    "this disk takes `{}` for `{}`",
+                    snapshot.draft.shown(&typed),
+                    snapshot.shown(file)
+                ),
+                "nothing was changed; move it to another name first, and from there to this one",
+            );
+        } else if new == **file {
             continue;
         } else if new.as_path().extension() != file.as_path().extension() {
             return refuse(

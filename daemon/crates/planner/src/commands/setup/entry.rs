@@ -21,14 +21,21 @@ const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 /// What follows the name of a program, as Node and the package managers install it.
 const PROGRAM_ENDINGS: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
 /// Codex gives a server little more than `HOME` and `PATH`, and the variables that its entry names.
-const FORWARDED: [&str; 20] = [
+const FORWARDED: &[&str] = &[
     "WENSITY_TOKEN",
     "WENSITY_API_URL",
     "WENSITY_CONFIG_HOME",
     "WENSITY_CREDENTIALS_FILE",
     "WENSITY_RUNTIME_DIR",
     "WENSITY_NO_DAEMON",
+    "WENSITY_MCP_TIMEOUT_MS",
+    "WENSITY_MCP_CACHE_TTL_MS",
+    "WENSITY_MCP_LOG_LEVEL",
+    "WENSITY_HUB_PORT",
+    "WENSITY_HUB_ALLOWED_ORIGINS",
     "REGISTRY_URL",
+    "GH_TOKEN",
+    "GITHUB_TOKEN",
     "XDG_CONFIG_HOME",
     "XDG_CACHE_HOME",
     "SSH_AUTH_SOCK",
@@ -140,14 +147,15 @@ fn wanted(draft: &Draft<'_>, old: &Value, options: &HostSetup) -> Value {
 
 /// The names that the entry has, then ours, then each `${NAME}` in the project's registries.
 fn forwarded_variables(draft: &Draft<'_>, old: &Value) -> Vec<Value> {
-    let configs = ["wensity.json", "components.json"].map(|name| draft.location.dir.join(name));
+    let configs = ["package.json", "components.json", "wensity.json"]
+        .map(|name| draft.location.dir.join(name));
     let configs = configs.iter().filter_map(|file| draft.json(file).ok().flatten());
     let registries: String = configs.map(|config| config["registries"].to_string()).collect();
     let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     let used =
         registries.split("${").skip(1).filter_map(|it| it.split(|it| !is_in_name(it)).next());
     let mut names = old["env_vars"].as_array().cloned().unwrap_or_default();
-    for name in FORWARDED.into_iter().chain(used) {
+    for name in FORWARDED.iter().copied().chain(used) {
         if !name.is_empty() && !names.iter().any(|known| known == name || known["name"] == name) {
             names.push(name.into());
         }
@@ -157,6 +165,9 @@ fn forwarded_variables(draft: &Draft<'_>, old: &Value) -> Vec<Value> {
 
 /// An app started from the desktop has no PATH that leads to Node or a package manager.
 fn search_path(draft: &Draft<'_>, callers: &str, old: Option<&str>) -> String {
+    // What a teammate's `setup` wrote on the other system means nothing here.
+    let old =
+        old.filter(|old| if cfg!(windows) { !old.starts_with('/') } else { !old.contains(":\\") });
     let folders = || callers.split(PATH_SEPARATOR).map(Utf8Path::new).filter(|it| it.is_absolute());
     let holds = |folder: &Utf8Path, tool: &str| {
         PROGRAM_ENDINGS.iter().any(|ending| draft.is_file(&folder.join(format!("{tool}{ending}"))))

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    BindingIdentifier, BindingPattern, Expression,
-    IdentifierReference, ObjectPattern, Program, PropertyKind, Statement, TSSignature,
+    BindingIdentifier, BindingPattern, Expression, IdentifierReference, ObjectPattern, Program,
+    PropertyKind, Statement, TSSignature,
 };
 use oxc_ast_visit::Visit;
 use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags, SymbolId};
