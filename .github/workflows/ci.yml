@@ -15,7 +15,7 @@ defaults:
 jobs:
   linux:
     runs-on: ubuntu-24.04
-    # The tests install their browsers and Wine from Debian. `--init` reaps the daemons that they stop.
+    # The tests install their browsers from Debian. `--init` reaps the daemons that they stop.
     container:
       image: rust:1.95-bookworm
       options: --init

@@ -203,4 +203,5 @@ test("an item file on another drive is updated", { skip: !isWine }, async (conte
   save("p-4");
   await world.ok(["update", "card"]);
   assert.equal(world.read(CARD), card("p-4"));
+  await world.ok(["remove", `C:\\${path.basename(folder)}\\card.json`]);
 });

@@ -25,7 +25,8 @@ impl ItemId {
             return name;
         }
         let path = self.0.split(['?', '#']).next().unwrap_or_default();
-        let is_on_github = !path.starts_with(['.', '/']) && !path.contains("://");
+        // A scheme or a Windows drive ends in a colon.
+        let is_on_github = !path.starts_with(['.', '/']) && !path.contains(":/");
         if let Some(name) = path.splitn(3, '/').nth(2).filter(|_| is_on_github) {
             return name;
         }

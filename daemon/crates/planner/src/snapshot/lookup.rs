@@ -1,6 +1,6 @@
 //! From a name that someone typed to an installed item.
 
-use wensity_base::{Code, Error, ItemId, Result, suggest};
+use wensity_base::{Code, Error, ItemId, Result, paths, suggest};
 use wensity_registry::split_ref;
 
 use super::Snapshot;
@@ -10,7 +10,7 @@ const MOST_SUGGESTIONS: usize = 5;
 impl Snapshot<'_> {
     /// A bare name means the default registry's item, or else the only installed one of that name.
     pub(crate) fn find_installed(&self, name: &str) -> Result<ItemId> {
-        let name = name.trim();
+        let name = &*paths::text(name.trim().into());
         let name = if self.items().contains_key(name) { name } else { split_ref(name).0 };
         let items = self.items();
         let default = format!("{}/{name}", self.project.default_registry());
