@@ -1,5 +1,5 @@
 // `wensity build` beside `shadcn build` on real source registries: are the items equal, what is inferred, how fast.
-// Usage: WENSITY_BINARIES=$PWD/target/release node tests/bench/build.js [--rounds N] FOLDER_WITH_A_REGISTRY_JSON...
+// Usage: WENSITY_BINARIES=FOLDER_OF_A_PACKAGED_BUILD node tests/bench/build.js [--rounds N] FOLDER_WITH_A_REGISTRY_JSON...
 // Needs Linux and hyperfine. Each folder is copied first. It exits 1 if an item differs by more than was reported.
 import assert from "node:assert/strict";
 import fs from "node:fs";

@@ -1,5 +1,5 @@
 // wensity alone: small commands, memory at rest, and how time grows with the job.
-// Usage: WENSITY_BINARIES=$PWD/target/release node tests/bench/commands.js      (needs Linux and hyperfine)
+// Usage: WENSITY_BINARIES=FOLDER_OF_A_PACKAGED_BUILD node tests/bench/commands.js      (needs Linux and hyperfine)
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { createRequire } from "node:module";

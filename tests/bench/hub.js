@@ -1,5 +1,5 @@
 // What the widget costs an idle page, and how soon a dispatch reaches the waiting agent.
-//   WENSITY_BINARIES=$PWD/target/release node tests/bench/hub.js
+//   WENSITY_BINARIES=FOLDER_OF_A_PACKAGED_BUILD node tests/bench/hub.js
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { startBrowser } from "../node/support/browser.js";

@@ -1,5 +1,5 @@
 // The daemon in a large project: its CPU time among many files, and its memory after a large stylesheet.
-// Usage: WENSITY_BINARIES=$PWD/target/release node tests/bench/large-project.js [cpu] [memory]      (needs Linux)
+// Usage: WENSITY_BINARIES=FOLDER_OF_A_PACKAGED_BUILD node tests/bench/large-project.js [cpu] [memory]      (needs Linux)
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serve } from "../node/shadcn/folders.js";

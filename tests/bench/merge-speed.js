@@ -1,5 +1,5 @@
 // How long a merge takes, for a file of 700 lines and for ten times that, when both sides changed most declarations.
-// Usage: WENSITY_BINARIES=$PWD/target/release node tests/bench/merge-speed.js      (needs Linux and hyperfine)
+// Usage: WENSITY_BINARIES=FOLDER_OF_A_PACKAGED_BUILD node tests/bench/merge-speed.js      (needs Linux and hyperfine)
 import { PLAIN_EDITS, model, randomFrom, versionsOf } from "../node/merge/components.js";
 import { prepare } from "../node/merge/update.js";
 import { World } from "../node/support/world.js";

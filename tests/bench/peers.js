@@ -1,5 +1,5 @@
 // wensity beside shadcn's CLI and jsrepo, taking turns, on a loopback copy of shadcn's `new-york` style.
-// Usage: WENSITY_BINARIES=$PWD/target/release node tests/bench/peers.js COPY_OF_SHADCNS_R_FOLDER [ROUNDS]
+// Usage: WENSITY_BINARIES=FOLDER_OF_A_PACKAGED_BUILD node tests/bench/peers.js COPY_OF_SHADCNS_R_FOLDER [ROUNDS]
 // Needs Linux, hyperfine and GNU time.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";

@@ -1,5 +1,5 @@
 // A warm `wensity_search`, from the official MCP client through the shim and the daemon and back.
-// Usage: WENSITY_BINARIES=target/release node tests/bench/search-speed.js
+// Usage: WENSITY_BINARIES=FOLDER_OF_A_PACKAGED_BUILD node tests/bench/search-speed.js
 import fs from "node:fs";
 
 import { connect } from "../node/support/mcp.js";

@@ -178,8 +178,11 @@ impl<'a> Draft<'a> {
             return Ok(Some(content.clone()));
         }
         limits::FILE_BYTES.check(bytes as usize, format_args!("`{}`", self.shown(path)))?;
-        let content: Arc<[u8]> =
-            self.files.read(&real).map_err(|cause| self.unreadable(path, cause))?.into();
+        let content: Arc<[u8]> = match self.files.read(&real) {
+            // A dry run holds no lock, so another change may have deleted the file since it was seen.
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|cause| self.unreadable(path, cause))?.into(),
+        };
         self.originals.borrow_mut().insert(real, content.clone());
         Ok(Some(content))
     }
@@ -246,4 +249,18 @@ impl<'a> Draft<'a> {
         Error::new(Code::ConfigInvalid, format!("cannot read `{}`: {cause}", self.shown(path)))
             .hint("nothing was changed; check the file and its permissions")
     }
+}
+
+#[test]
+#[expect(clippy::disallowed_methods, reason = "a test's own folder")]
+fn a_file_that_goes_between_a_look_and_a_read_is_absent() {
+    let folder = tempfile::tempdir().unwrap();
+    let location = Location::at(crate::canonical(folder.path().try_into().unwrap()));
+    let file = location.root.join("13.gz");
+    std::fs::write(&file, "old").unwrap();
+    let disk = crate::Disk { search_path: String::new() };
+    let draft = Draft::new(&disk, &location);
+    assert!(draft.is_file(&file));
+    std::fs::remove_file(&file).unwrap();
+    assert_eq!(draft.original(&file).unwrap(), None);
 }
