@@ -15,6 +15,7 @@ pub(super) fn configure(runtime: &mut Builder) -> &mut Builder {
     let cap = daemon::address_space_limit();
     if cap.is_some() {
         glibc::share_one_heap();
+        wensity_source::parallel::forbid();
     }
     let fitting = cap.unwrap_or(usize::MAX) / 3 / STACK_BYTES;
     runtime

@@ -77,7 +77,7 @@ impl Package {
         let Location { root, dir } = draft.location;
         let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
         // A `package.json` inside the project is a fixture or a marker, not a member.
-        let owner = if file.starts_with(dir) && root != dir {
+        let owner = if root != dir && file.starts_with(dir) {
             None
         } else {
             folders.find(|folder| draft.is_package(folder))

@@ -19,7 +19,6 @@ mod packages;
 mod placement;
 mod schema;
 mod styles;
-mod workers;
 
 use wensity_base::{Result, limits};
 

@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use wensity_base::{Error, Result, limits, paths};
+use wensity_source::parallel;
 use wensity_source::script::{self, Import, SyntaxError};
 
 use crate::folder::{Refusal, read_text};
@@ -15,7 +16,7 @@ use crate::naming::{Naming, is_shadcn_item};
 use crate::packages::{AuthorPackage, Meaning, NpmPackage, Packages};
 use crate::placement::{HELPER, ItemFile, last_part, stem};
 use crate::styles::Token;
-use crate::{Fault, Folder, MANIFEST, Severity, workers};
+use crate::{Fault, Folder, MANIFEST, Severity};
 
 pub(crate) struct Modules {
     /// By path from the registry's folder.
@@ -106,7 +107,7 @@ impl Modules {
             .iter_mut()
             .filter_map(|(path, module)| Some((path, module.as_mut().ok()?)));
         let read: Vec<(&String, &mut Module)> = read.collect();
-        let tokens = workers::map(&read, |(path, module)| {
+        let tokens = parallel::map(&read, |(path, module)| {
             module
                 .package
                 .as_ref()
@@ -154,7 +155,7 @@ fn scan_all(
     (folder.preload)(&reals)?;
     let files = folder.draft.files;
     let total = AtomicUsize::new(*bytes);
-    let scanned = workers::map(&admitted, |(path, real)| {
+    let scanned = parallel::map(&admitted, |(path, real)| {
         let text = read_text(files, real.as_ref().map_err(|refusal| *refusal)?)?;
         if total.fetch_add(text.len(), Ordering::Relaxed) > limits::REGISTRY_BYTES.max {
             return Err(Refusal::TooLarge);

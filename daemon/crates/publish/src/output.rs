@@ -10,11 +10,12 @@
 
 use serde_json::{Map, Value};
 use wensity_registry::SourceItem;
+use wensity_source::parallel;
 
+use crate::Assembly;
 use crate::complete::{BuiltItem, Dependency};
 use crate::placement::ItemFile;
 use crate::schema::{self, ITEM_SCHEMA};
-use crate::{Assembly, workers};
 
 const DEPENDENCIES: &str = "registryDependencies";
 /// The fields that a build may add to.
@@ -29,7 +30,7 @@ impl Assembly {
             _ if dependency.is_own => naming.address(&dependency.name),
             _ => dependency.name.clone(),
         };
-        workers::map(&self.items, |item| pretty(&item.json(spell)))
+        parallel::map(&self.items, |item| pretty(&item.json(spell)))
     }
 
     pub fn index(&self) -> Vec<u8> {

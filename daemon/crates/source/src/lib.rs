@@ -6,6 +6,7 @@ pub mod diff;
 pub mod edit;
 pub mod json;
 pub mod merge;
+pub mod parallel;
 pub mod parse;
 pub mod props;
 pub mod script;

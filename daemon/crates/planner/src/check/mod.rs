@@ -20,6 +20,7 @@ use foldhash::HashMap;
 use wensity_base::{ItemId, RelPath};
 use wensity_project::record::{FileRecord, Record};
 use wensity_project::{Family, Package, Project};
+use wensity_source::parallel;
 use wensity_source::script::SyntaxError;
 use wensity_source::survey::{Props, Survey};
 
@@ -34,6 +35,13 @@ use crate::snapshot::Snapshot;
 struct Script {
     text: String,
     survey: Result<Survey, SyntaxError>,
+}
+
+impl Script {
+    fn of(path: &Utf8Path, bytes: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(bytes).into_owned();
+        Self { survey: Survey::read(path.as_str(), &text), text }
+    }
 }
 
 /// The scripts that a checker has parsed, which spare the next checker that work.
@@ -145,14 +153,26 @@ impl<'a> Checker<'a> {
         if let Some(script) = self.scripts.get(path) {
             return script.clone();
         }
-        let draft = &self.snapshot.draft;
-        let bytes = draft.is_file(path).then(|| draft.read_source(path)).flatten();
-        let script = bytes.map(|bytes| {
-            let text = String::from_utf8_lossy(&bytes).into_owned();
-            Rc::new(Script { survey: Survey::read(path.as_str(), &text), text })
-        });
+        let script = self.source(path).map(|bytes| Rc::new(Script::of(path, &bytes)));
         self.scripts.insert(path.to_owned(), script.clone());
         script
+    }
+
+    /// Parses at once, on all cores, files that will be checked one by one.
+    pub(crate) fn parse_ahead<'p>(&mut self, paths: impl Iterator<Item = &'p RelPath>) {
+        let files = paths.map(|path| self.snapshot.draft.absolute(path));
+        let unparsed = files.filter(|file| !self.scripts.contains_key(file));
+        let sources: Vec<_> =
+            unparsed.filter_map(|file| Some((self.source(&file)?, file))).collect();
+        let scripts = parallel::map(&sources, |(bytes, file)| Script::of(file, bytes));
+        for ((_, file), script) in sources.into_iter().zip(scripts) {
+            self.scripts.insert(file, Some(Rc::new(script)));
+        }
+    }
+
+    fn source(&self, path: &Utf8Path) -> Option<Vec<u8>> {
+        let draft = &self.snapshot.draft;
+        draft.is_file(path).then(|| draft.read_source(path))?
     }
 
     fn project_of(&mut self, file: &Utf8Path) -> Rc<Project> {

@@ -82,6 +82,7 @@ impl Files {
         checker: &mut Checker<'_>,
         is_wanted: impl Fn(&RelPath) -> bool,
     ) -> Vec<Fault> {
+        checker.parse_ahead(self.components.iter().chain(&self.others).filter(|it| is_wanted(it)));
         let mut faults = Vec::new();
         for path in self.components.iter().filter(|path| is_wanted(path)) {
             faults.extend(checker.component_faults(path));

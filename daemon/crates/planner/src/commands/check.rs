@@ -43,7 +43,9 @@ pub fn check(context: &Context<'_>) -> Result<CheckReport> {
             (location != *context.location).then(|| Snapshot::read(&member_context)).transpose()?;
         let snapshot = member.as_ref().unwrap_or(&own);
         checker.app = location.dir.clone();
-        for path in all.add(snapshot) {
+        let paths = all.add(snapshot);
+        checker.parse_ahead(paths.iter());
+        for path in paths {
             faults.extend(checker.component_faults(&path));
             faults.extend(is_script(path.as_str()).then(|| checker.syntax_fault(&path)).flatten());
         }

@@ -17,12 +17,14 @@ use std::rc::Rc;
 use camino::Utf8PathBuf;
 use wensity_base::{ItemId, RelPath, Result};
 use wensity_registry::{Address, File, ItemType, Resolved, Role, SHADCN};
+use wensity_source::parallel;
 use wensity_source::script::{self, CN_PACKAGE, Import};
 
 pub(crate) use self::demos::{DemoFile, fit_demos};
 use self::imports::{Resolver, Target};
 pub(crate) use self::package::TargetPackage;
 use self::place::{Placed, Purpose};
+use self::usage::MainFile;
 pub(crate) use self::usage::import_line;
 pub use self::usage::{Script, Usage, describe};
 pub(crate) use self::versions::{RenderVersion, with_version_renderer};
@@ -109,20 +111,24 @@ pub fn needs_and_base_color(
             .find_map(|item| item.package.inline_base_color().map(str::to_owned)),
         ..Needs::default()
     };
-    for file in placed.iter().filter(|file| file.purpose == Purpose::Source) {
+    let sources: Vec<&Placed<'_>> =
+        placed.iter().filter(|file| file.purpose == Purpose::Source).collect();
+    for file in &sources {
         needs.icons |= script::needs_icon_map(file.content, file.package.icon_library())
             || migrations::needs_icon_map(&snapshot, file);
-        let imports = script::is_script(file.path.as_str())
-            .then(|| script::scan(&file.file.path, file.content).ok())
-            .flatten();
-        for import in imports.into_iter().flat_map(|module| module.imports) {
+    }
+    let scripts = sources.iter().filter(|file| script::is_script(file.path.as_str()));
+    let texts: Vec<_> = scripts.clone().map(|file| (&file.file.path, file.content)).collect();
+    let modules = parallel::map(&texts, |(path, text)| script::scan(path, text));
+    for (file, module) in scripts.zip(modules) {
+        for import in module.into_iter().flat_map(|module| module.imports) {
             if let Target::Missing { names, wanted, .. } = resolver.resolve(file, &import) {
                 needs.siblings.extend(missing_import(&items[file.item], &names, wanted));
             }
         }
     }
-    let mut sources = placed.iter().filter(|file| file.purpose == Purpose::Source);
-    let base_color = sources.find_map(|file| file.package.base_color_for(&snapshot, file.content));
+    let base_color =
+        sources.iter().find_map(|file| file.package.base_color_for(&snapshot, file.content));
     Ok((needs, base_color.map(str::to_owned)))
 }
 
@@ -153,11 +159,6 @@ pub(crate) fn render<'a>(
 ) -> Result<Vec<Rendered<'a>>> {
     let (packages, placed) = place::place_all(snapshot, &sources.items, path)?;
     let resolver = Resolver::new(snapshot, &sources.items, &placed);
-    let sets_heading_font = sources.items.iter().any(|resolved| {
-        let item = &resolved.download.item;
-        item.font.as_ref().is_some_and(|font| font.variable == "--font-heading")
-            || item.css_vars.theme.keys().any(|name| name.ends_with("font-heading"))
-    });
     let mut rendered: Vec<Rendered<'a>> = Vec::new();
     for (resolved, place::ItemPlace { package, app, path, warnings }) in
         sources.items.iter().zip(packages)
@@ -190,7 +191,30 @@ pub(crate) fn render<'a>(
             planned,
         });
     }
-    for file in &placed {
+    let without_example = usage::fill_in(&resolver, sources, &placed, &mut rendered);
+    let (usages, files) = parallel::map_beside(&without_example, MainFile::derive_usage, || {
+        render_files(snapshot, &resolver, sources, &placed, &mut rendered)
+    });
+    files?;
+    for (main, usage) in without_example.iter().zip(usages) {
+        rendered[main.item].planned.usage = usage.unwrap_or_default();
+    }
+    Ok(rendered)
+}
+
+fn render_files<'a>(
+    snapshot: &Snapshot<'_>,
+    resolver: &Resolver<'_>,
+    sources: &Sources,
+    placed: &[Placed<'a>],
+    rendered: &mut [Rendered<'a>],
+) -> Result<()> {
+    let sets_heading_font = sources.items.iter().any(|resolved| {
+        let item = &resolved.download.item;
+        item.font.as_ref().is_some_and(|font| font.variable == "--font-heading")
+            || item.css_vars.theme.keys().any(|name| name.ends_with("font-heading"))
+    });
+    for file in placed {
         let item = &mut rendered[file.item];
         if file.purpose == Purpose::Env {
             item.env.push(file.content);
@@ -199,7 +223,7 @@ pub(crate) fn render<'a>(
         let mut settings = file.package.transform_settings(sources);
         settings.heading_font |= sets_heading_font;
         settings.strip_types = file.strips_types;
-        let text = render_file(snapshot, &resolver, file, &settings, item);
+        let text = render_file(snapshot, resolver, file, &settings, item);
         match file.purpose {
             Purpose::Helper => item.helpers.push(Helper {
                 path: file.path.clone(),
@@ -215,14 +239,13 @@ pub(crate) fn render<'a>(
             }),
         }
     }
-    for item in &mut rendered {
+    for item in rendered {
         let layouts = [&item.app.layout, &item.package.layout];
         item.helpers.retain(|helper| {
             !layouts.iter().any(|layout| layout.is_cn_installed && layout.utils.path == helper.path)
         });
     }
-    usage::fill_in(&resolver, sources, &placed, &mut rendered);
-    Ok(rendered)
+    Ok(())
 }
 
 fn render_file(

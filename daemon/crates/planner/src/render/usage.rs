@@ -42,12 +42,14 @@ pub fn describe<'a>(context: &Context<'_>, sources: &'a Sources) -> Result<Usage
     Ok(Usage { example: item.planned.usage, scripts: item.scripts, lacking: item.example_lacks })
 }
 
+/// Gives each item its import path and the registry's example, and returns the items that have no example.
 pub(super) fn fill_in<'a>(
     resolver: &Resolver<'_>,
     sources: &Sources,
     placed: &[Placed<'a>],
     rendered: &mut [Rendered<'a>],
-) {
+) -> Vec<MainFile<'a>> {
+    let mut without_example = Vec::new();
     for files in placed.chunk_by(|one, other| one.item == other.item) {
         let item = &mut rendered[files[0].item];
         let Some(main) = main_file(files, item.resolved.name()) else { continue };
@@ -90,15 +92,20 @@ pub(super) fn fill_in<'a>(
         let settings = package.transform_settings(sources);
         let example = example
             .map(|text| script::transform("example.tsx", text, &settings, &mut rewrite).text);
-        let example = example.and_then(|text| importing(text, main, import_path));
-        if example.is_some() {
-            item.example_lacks = lacking;
+        match example.and_then(|text| importing(text, main, import_path)) {
+            Some(example) => {
+                item.example_lacks = lacking;
+                item.planned.usage = example;
+            }
+            None => without_example.push(MainFile {
+                item: main.item,
+                item_name: item.resolved.name(),
+                script: script(main),
+            }),
         }
-        item.planned.usage = example
-            .or_else(|| generated(main, item.resolved.name(), import_path))
-            .unwrap_or_default();
         item.planned.import_path.clone_from(import_path);
     }
+    without_example
 }
 
 /// `example` if it imports the item from `import_path`, or is a bare snippet that can be made to.
@@ -142,14 +149,25 @@ fn main_file<'a, 'b>(files: &'b [Placed<'a>], name: &str) -> Option<&'b Placed<'
     })
 }
 
-/// A plan opens no package, so it has an example only of what the file alone shows to be right.
-fn generated(main: &Placed<'_>, name: &str, import_path: &str) -> Option<String> {
-    let module = Module::read(&main.file.path, main.content).ok()?;
-    let described = Reader::new(&|_, _| None).components(&module);
-    let components: Vec<Component> = described.iter().map(|it| it.component.clone()).collect();
-    let main = main_component(&components, name);
-    main.and_then(|main| derived_usage(&module, &described, main, import_path))
-        .or_else(|| import_line(&module, main.map(|main| &components[main]), import_path))
+/// The script from which an item's usage is derived.
+pub(super) struct MainFile<'a> {
+    /// The position of its item.
+    pub item: usize,
+    item_name: &'a str,
+    script: Script<'a>,
+}
+
+impl MainFile<'_> {
+    /// A plan opens no package, so it has an example only of what the file alone shows to be right.
+    pub(super) fn derive_usage(&self) -> Option<String> {
+        let Script { path, source, import_path } = &self.script;
+        let module = Module::read(path, source).ok()?;
+        let described = Reader::new(&|_, _| None).components(&module);
+        let components: Vec<Component> = described.iter().map(|it| it.component.clone()).collect();
+        let main = main_component(&components, self.item_name);
+        main.and_then(|main| derived_usage(&module, &described, main, import_path))
+            .or_else(|| import_line(&module, main.map(|main| &components[main]), import_path))
+    }
 }
 
 /// What stands for a usage where no example is sure to run: the import of `main`, or else of the likeliest export.

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use wensity_base::{Hash, RelPath, Result, limits};
+use wensity_source::parallel;
 use wensity_source::text::normalize;
 
 use super::{Record, compress, decompress};
@@ -152,14 +153,16 @@ impl Bases {
             }
         }
         let still_named: HashSet<Hash> = new.values().map(|(_, hash)| *hash).collect();
-        for (name, text) in writes {
+        let contents =
+            parallel::map(&writes, |(_, text)| Some(compress(text.as_ref()?.as_bytes()).into()));
+        for ((name, _), content) in writes.into_iter().zip(contents) {
             let file = file_in(draft, COMMITTED, name);
             let replaced = read_file(draft, &file).map(Hash::of);
             if let Some(replaced) = replaced.filter(|hash| !still_named.contains(hash)) {
                 let copy = file_in(draft, REPLACED, &name_by_hash(replaced));
                 draft.write(&copy, draft.read(&file)?)?;
             }
-            draft.write(&file, text.map(|text| compress(text.as_bytes()).into()))?;
+            draft.write(&file, content)?;
         }
         Ok(())
     }

@@ -74,6 +74,8 @@ impl fmt::Display for StyleName {
 pub struct Vocabulary {
     /// The variables of `@theme`, with their values.
     theme: HashMap<String, String>,
+    /// The values of those that can be colours, by the name that a class gives them.
+    colors: HashMap<String, String>,
     variables: HashSet<String>,
     /// The names of utilities and of plain classes.
     utilities: HashSet<String>,
@@ -150,10 +152,7 @@ impl Vocabulary {
     }
 
     fn has_color(&self, name: &str) -> bool {
-        let mut namespaces = known::COLOR_NAMESPACES.split_ascii_whitespace();
-        match namespaces
-            .find_map(|namespace| self.theme.get(&["--", namespace, "-", name].concat()))
-        {
+        match self.colors.get(name) {
             // A variable of another name may be set by a script.
             Some(value) if has_word(SHADCN_COLORS, name) => {
                 !value.contains(&format!("var(--{name})"))
@@ -179,7 +178,7 @@ impl Vocabulary {
                 Shape::Declaration { value } if head.starts_with("--") => {
                     self.variables.insert(head.to_owned());
                     if outer == "@theme" {
-                        self.theme.insert(head.to_owned(), text[value.clone()].to_owned());
+                        self.add_to_theme(head, &text[value.clone()]);
                     }
                 }
                 Shape::Comment | Shape::Declaration { .. } => {}
@@ -189,6 +188,17 @@ impl Vocabulary {
                     self.add_nodes(text, children, keyword);
                 }
             }
+        }
+    }
+
+    fn add_to_theme(&mut self, variable: &str, value: &str) {
+        self.theme.insert(variable.to_owned(), value.to_owned());
+        let namespaces = || known::COLOR_NAMESPACES.split_ascii_whitespace();
+        let name_in = |namespace| variable[2..].strip_prefix(namespace)?.strip_prefix('-');
+        for name in namespaces().filter_map(name_in) {
+            // Where several namespaces have the name, the first counts.
+            let values = namespaces().map(|it| self.theme.get(&format!("--{it}-{name}")));
+            self.colors.extend(values.flatten().next().map(|it| (name.to_owned(), it.clone())));
         }
     }
 
